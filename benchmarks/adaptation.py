@@ -12,12 +12,13 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from tables import heading, row
+from tables import heading, row, turning
 
 import fireteam
 from fireteam._files import write_text
-from fireteam.experiments import Adaptation, Match
-from fireteam.experiments._statistics import TurningPoints, estimate
+from fireteam.experiments._adaptation import Adaptation
+from fireteam.experiments._matches import Match
+from fireteam.experiments._statistics import estimate
 
 SEED, RUNS = 1, 40
 MAPS = ("canyon", "forts", "yard")
@@ -38,11 +39,6 @@ def play(**changes: Any) -> Adaptation:
 
 def best_policy(name: str) -> str:
     return str(POLICIES / f"{name}.toml")
-
-
-def turning(points: TurningPoints) -> str:
-    median = "never" if points.median is None else f"{points.median:.0f}"
-    return median + (f" ({points.never} never)" if points.never else "")
 
 
 def stalls(result: Adaptation) -> str:

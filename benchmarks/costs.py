@@ -8,6 +8,7 @@ from timing import Battles, Timer, ratio, take_turns
 
 import fireteam
 from fireteam.arena import Map
+from fireteam.arena._flag_game import FlagArena
 from fireteam.experiments._adapting import play_run
 
 SQUAD = [fireteam.load_team(Path(__file__).parent.parent / "examples" / "squad.team")]
@@ -17,7 +18,7 @@ OPEN = Map.load("open").model_dump()
 def matches(name: str) -> Timer:
     """Capture the flag between two `stock` commanders, whose time is included."""
     scenario = fireteam.MatchScenario().replace(map=name, learner="stock")
-    arena = scenario.venue()
+    arena = FlagArena(scenario, scenario.map)
 
     def rate() -> float:
         start = time.perf_counter()

@@ -10,8 +10,8 @@ from unittest.mock import patch
 
 from fireteam import Scenario
 from fireteam.arena._arena import Arena
-from fireteam.evolution import PaperSearch
-from fireteam.experiments import evolve
+from fireteam.evolution._paper import PaperSearch
+from fireteam.experiments._evolving import evolve
 from fireteam.experiments._run_folder import RunFolder
 
 PARTS = {

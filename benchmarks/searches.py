@@ -17,10 +17,11 @@ from tables import heading, row
 
 from fireteam import Scenario, evaluate, load_team, simplify
 from fireteam.arena import LANGUAGE
-from fireteam.evolution import RaceSearch
 from fireteam.evolution._edits import Editor
 from fireteam.evolution._heats import Runner
-from fireteam.experiments import Observer, evolve
+from fireteam.evolution._race import RaceSearch
+from fireteam.experiments._evolving import evolve
+from fireteam.experiments._progress import Observer
 from fireteam.experiments._referee import Referee
 from fireteam.experiments._statistics import Estimate, estimate
 from fireteam.experiments._venue import Venue

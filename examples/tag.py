@@ -5,8 +5,7 @@ from random import Random
 
 from mpe2 import simple_tag_v4
 
-from fireteam import OwnGame
-from fireteam.own_game import Scores
+from fireteam.own_game import OwnGame, Scores
 from fireteam.trees import Language, Team, decide
 
 LANGUAGE = Language(
@@ -87,7 +86,7 @@ def play_at_random(seed: int) -> float:
 
 
 def main(budget: int = 20_000, games: int = 1000) -> None:
-    game = OwnGame(LANGUAGE, play, agents=3)
+    game = OwnGame(LANGUAGE, play, team_size=3)
     run = game.evolve(search={"budget": budget}, validation_games=games)
     chasing = game.evaluate(Team.parse("def every_agent(): return chase", LANGUAGE), games=games)
     print(run.team)

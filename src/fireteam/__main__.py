@@ -1,5 +1,5 @@
 """`python -m fireteam`."""
 
-from fireteam.cli import main
+from fireteam.cli._app import main
 
 main()

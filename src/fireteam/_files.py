@@ -2,6 +2,8 @@
 
 import json
 import os
+import uuid
+from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
@@ -47,9 +49,10 @@ def write_text(path: Path, text: str) -> None:
 
 def write_bytes(path: Path, content: bytes) -> None:
     """Replace the file in one step, so that it holds either the old content or the new."""
-    partial = path.with_name(f".{path.name}{PARTIAL_SUFFIX}")
+    # A name of its own, since another process may be writing the same file.
+    partial = path.with_name(f".{uuid.uuid4().hex}{PARTIAL_SUFFIX}")
     try:
-        with partial.open("wb") as file:
+        with partial.open("xb") as file:
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
@@ -58,7 +61,8 @@ def write_bytes(path: Path, content: bytes) -> None:
         # A failed write names no file, and a failed open names the wrong one.
         raise OSError(error.errno, error.strerror, str(path)) from None
     finally:
-        partial.unlink(missing_ok=True)
+        with suppress(OSError):
+            partial.unlink()
 
 
 def require_folder(path: Path) -> None:

@@ -6,6 +6,8 @@ from enum import IntEnum, auto
 from threading import Event
 from typing import Any, NamedTuple, Protocol
 
+from fireteam._settings import Number, Settings, setting
+
 RED, BLUE = 0, 1
 SIDES = ("red", "blue")
 
@@ -73,6 +75,10 @@ class FlagEvent(NamedTuple):
 # For a number of agents, how many take each role. Any who are left over keep the role they have.
 # No roles at all leaves them to the game's own leader, if it has one.
 Splitter = Callable[[int], Mapping[str, int]]
+
+
+class OrderRules(Settings):
+    order_delay: Number = setting(3, "seconds from a flag change to orders, as in Quake", 0, 600)
 
 
 class GameEndedError(OSError):

@@ -1,18 +1,11 @@
-"""Checked, frozen groups of settings, and their TOML form."""
+"""Checked, frozen groups of settings."""
 
-import inspect
-import tomllib
 from collections.abc import Iterator, Mapping
-from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
 import pydantic
-import tomlkit
 
 from fireteam._errors import InputError, quote, suggest
-from fireteam._files import read_text, require_format
-
-FORMAT = 1
 
 
 def _refuse_boolean(value: object) -> object:
@@ -63,6 +56,16 @@ class Settings(pydantic.BaseModel):
         return filled
 
 
+class PublicSettings(Settings):
+    """Settings that users build themselves. A fault raises `InputError`, as it does in a file."""
+
+    def __init__(self, /, **settings: Any) -> None:
+        try:
+            super().__init__(**settings)
+        except pydantic.ValidationError as error:
+            raise explained(error, type(self), None) from None
+
+
 SettingsType = TypeVar("SettingsType", bound=Settings)
 
 
@@ -79,7 +82,11 @@ def validate(model: type[SettingsType], table: Mapping[str, Any], source: object
     try:
         return model.model_validate(table)
     except pydantic.ValidationError as error:
-        fault = error.errors()[0]
+        raise explained(error, model, source) from None
+
+
+def explained(error: pydantic.ValidationError, model: type[Settings], source: object) -> InputError:
+    fault = error.errors()[0]
     key = "".join(
         f" (entry {part + 1})" if isinstance(part, int) else f".{part}" for part in fault["loc"]
     )
@@ -89,9 +96,9 @@ def validate(model: type[SettingsType], table: Mapping[str, Any], source: object
         cause = "is missing"
     else:
         wanted = _WANTED.get(fault["type"]) or fault["msg"].removeprefix("Input ")
-        bounds = {name: _tidy(bound) for name, bound in fault.get("ctx", {}).items()}
+        bounds = {name: plain_number(bound) for name, bound in fault.get("ctx", {}).items()}
         cause = f"{wanted.format_map(bounds)}, not {quote(fault['input'])}"
-    raise InputError(": ".join(str(part) for part in (source, key[1:], cause) if part))
+    return InputError(": ".join(str(part) for part in (source, key[1:], cause) if part))
 
 
 def _cause(error: Exception, model: type[Settings]) -> str:
@@ -128,67 +135,6 @@ _WANTED = {
 }
 
 
-def read_table(path: Path) -> dict[str, Any]:
-    return parse_table(read_text(path), path)
-
-
-def parse_table(text: str, source: object) -> dict[str, Any]:
-    try:
-        table = tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{source}: this is not valid TOML: {error}") from None
-    version = table.pop("format", FORMAT)
-    require_format(version, FORMAT, source)
-    if version != FORMAT:
-        raise InputError(f"{source}: format: should be {FORMAT}, not {quote(version)}")
-    if not table:
-        raise InputError(f"{source}: the file is empty: it holds no settings")
-    return table
-
-
-def to_toml(settings: Settings, heading: str, **replacements: object) -> str:
-    """Every setting, each with its comment. `replacements` stand in for top-level values."""
-    document = tomlkit.document()
-    for line in heading.splitlines():
-        document.add(tomlkit.comment(line))
-    document.add("format", tomlkit.item(FORMAT))
-    _fill(document, settings, replacements)
-    return tomlkit.dumps(document)
-
-
-def _fill(table: Any, settings: Settings, replacements: Mapping[str, object]) -> None:
-    values = dict(settings) | dict(replacements)
-    plain = settings.model_dump(exclude_none=True) | dict(replacements)
-    # A subclass's settings are the more particular, and come before those that it inherits.
-    declared = [name for base in type(settings).mro() for name in inspect.get_annotations(base)]
-    names = sorted(values, key=declared.index)
-    # TOML wants a table's own values before its sub-tables.
-    for name in sorted(names, key=lambda name: _is_table(plain.get(name))):
-        value, about = values[name], type(settings).model_fields[name].description
-        if value is None:
-            table.add(tomlkit.comment(f"{name} is not set: {about}"))
-            continue
-        if isinstance(value, Settings):
-            item = tomlkit.table(is_super_table=False)
-            _fill(item, value, {})
-        else:
-            item = tomlkit.item(_tidy(plain[name]))
-        if about and not isinstance(item, tomlkit.items.AoT):
-            item.comment(about)
-        table.add(name, item)
-
-
-def _is_table(value: object) -> bool:
-    return isinstance(value, dict) or (isinstance(value, tuple) and any(map(_is_table, value)))
-
-
-def _tidy(value: Any) -> Any:
-    if isinstance(value, float) and value.is_integer():
-        return int(value)
-    if isinstance(value, str) and "\n" in value:
-        return tomlkit.string(value, multiline=True)
-    if isinstance(value, tuple):
-        return [_tidy(entry) for entry in value]
-    if isinstance(value, dict):
-        return {key: _tidy(entry) for key, entry in value.items() if entry is not None}
-    return value
+def plain_number(value: Any) -> Any:
+    """A whole number without its point. Anything else stays as it is."""
+    return int(value) if isinstance(value, float) and value.is_integer() else value

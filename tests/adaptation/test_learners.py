@@ -100,7 +100,7 @@ def test_a_new_match_has_its_own_clock_and_keeps_what_was_learned(kind):
         (lambda it: it.give_up(0), "backwards"),
         (lambda it: it.start("noon"), "unknown state"),
         (lambda it: it.start("day", math.inf), "finite number"),
-        (lambda it: it.split(-1), "players: should be a whole number"),
+        (lambda it: it.split(-1), "agents: should be a whole number"),
         (lambda it: setattr(it, "team_size", 2.5), "team_size: should be a whole number"),
     ],
 )

@@ -26,7 +26,7 @@ def test_orders_come_after_3_seconds_and_go_by_distance_from_home():
 
 
 def test_distance_is_by_path_and_the_dead_count_their_wait():
-    stage = lined_up(walls={"lines": [[(130, 0), (130, 240)]]}, flags={"order_delay": 0})
+    stage = lined_up(walls={"lines": [[(130, 0), (130, 240)]]}, order_delay=0)
     stage.red[0].position, stage.red[3].position = 140 + 30j, 345 + 260j
     stage.kill(stage.red[2])
     stage.match.order(0, lambda _: {"attack": 1, "escort": 1, "roam": 1, "defend": 1})

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from fireteam.cli import main
+from fireteam.cli._app import main
 from tests.teams import SQUAD_TEXT
 
 SMALL = """max_updates = 600

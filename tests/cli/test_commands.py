@@ -6,8 +6,10 @@ import webbrowser
 from pathlib import Path
 
 import pytest
+import typer
 
-from fireteam import Scenario, Study, evaluate, load_team, watch
+from fireteam import OpenArenaScenario, Scenario, Study, evaluate, load_team, watch
+from fireteam.cli._app import app
 from tests.teams import SQUAD, SQUAD_TEXT, team_of
 
 
@@ -110,7 +112,7 @@ def test_a_budget_takes_the_place_of_generations_and_is_kept_to(fireteam):
 
 
 def test_evolving_from_a_team_with_agents_fixed_and_nodes_left_out(fireteam):
-    line = "evolve small.toml --from squad.team --fix 1 --fix 3 --exclude FLEE --one-tree"
+    line = "evolve small.toml --from squad.team --fixed 1 --fixed 3 --exclude FLEE --one-tree"
     assert fireteam(line)[0] == 0
     Path("squad.team").unlink()
     assert fireteam("evolve --resume --generations 6")[0] == 0
@@ -155,6 +157,18 @@ def test_show_prints_a_team_file(fireteam):
 def test_init_writes_a_scenario_that_loads(fireteam):
     assert fireteam("init new/mine.toml")[0] == 0
     assert Scenario.load("new/mine.toml") == Scenario()
+    assert fireteam("init real/ --game openarena")[0] == 0
+    assert OpenArenaScenario.load("real/scenario.toml") == OpenArenaScenario()
+
+
+@pytest.mark.parametrize("flag", ["--view 200,500", "--fov 90,180", "--map open,rooms"])
+def test_a_list_with_commas_is_told_how_to_do_it(fireteam, flag):
+    status, _, errors = fireteam(f"evaluate squad.team {flag}")
+    assert (status, "repeat the flag" in errors) == (2, True)
+
+
+def test_a_replay_of_a_mix_names_its_environment(fireteam):
+    assert "view 500," in fireteam("watch squad.team small.toml --view 50 --view 500 --game 1")[1]
 
 
 @pytest.mark.parametrize(
@@ -175,6 +189,13 @@ def test_init_writes_a_scenario_that_loads(fireteam):
         ("adapt --learner team --target-share 0.5", "needs the learner 'bayes', not 'team'"),
         ("adapt --target-share 50", "target_share: should be at most 1, not 50"),
         ("adapt --team-size 9", "team.size: should be at most 8"),
+        ("adapt --skill 3", "--skill does not go with --game arena"),
+        ("adapt --game OpenArena --view 50", "--view does not go with --game openarena"),
+        ("adapt --game quake", "there is no 'quake'; choose from arena, openarena"),
+        ("adapt --game arena --live", "--live needs --game openarena"),
+        ("adapt --resume --out gone", "gone: there are no runs of adapt here"),
+        ("adapt --resume --out gone --runs 3", "gone: there are no runs of adapt here"),
+        ("evaluate squad.team level.tmx", "this is a map, not a scenario"),
         ("adapt --map open", "the maps with flags are"),
         ("adapt --out .", "this folder is not empty"),
         ("show gone.team", "gone.team: No such file"),
@@ -191,8 +212,8 @@ def test_init_writes_a_scenario_that_loads(fireteam):
         ("evolve small.toml --out squad.team/run", "squad.team: this is a file, not a folder"),
         ("evolve --resume", "no numbered run"),
         ("evolve --budget 100", "100 games are too few; one generation needs"),
-        ("evolve --fix 1", "this needs a team to start from"),
-        ("evolve --from squad.team --fix 6", "there is no agent 6"),
+        ("evolve --fixed 1", "this needs a team to start from"),
+        ("evolve --from squad.team --fixed 6", "there is no agent 6"),
         ("evolve --from gone.team", "gone.team: No such file"),
         ("evolve --exclude flea", "did you mean 'flee'"),
         ("evolve --from squad.team --exclude get_health", "it uses 'get_health'"),
@@ -205,6 +226,7 @@ def test_init_writes_a_scenario_that_loads(fireteam):
 def test_bad_input_gets_one_message_and_changes_nothing(fireteam, line, message):
     Path("three.team").write_text(SQUAD_TEXT * 3)
     Path("mine.html").write_text("<p>Mine</p>")
+    Path("level.tmx").write_text("<map/>")
     before = {path: path.read_bytes() for path in Path().iterdir()}
     status, output, errors = fireteam(line)
     assert (status, output, errors.count("\n")) == (2, "", 1)
@@ -212,9 +234,7 @@ def test_bad_input_gets_one_message_and_changes_nothing(fireteam, line, message)
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
 
 
-@pytest.mark.parametrize(
-    "command", ["", "evolve", "evaluate", "show", "watch", "report", "adapt", "init"]
-)
+@pytest.mark.parametrize("command", ["", *typer.main.get_command(app).commands])
 def test_help_gives_an_example(fireteam, command):
     status, output, _ = fireteam(f"{command} --help")
     assert status == 0
@@ -232,7 +252,7 @@ def test_help_loads_neither_numba_nor_matplotlib():
 def test_one_seed_gives_one_run_in_any_process(fireteam):
     results = []
     for number, preamble in enumerate(["", "import random; random.random();"]):
-        program = f"{preamble}from fireteam.cli import main; main()"
+        program = f"{preamble}from fireteam.cli._app import main; main()"
         arguments = ["evolve", "small.toml", "--out", f"run{number}", "--threads", f"{number + 1}"]
         environment = os.environ | {"PYTHONHASHSEED": str(number)}
         subprocess.run([sys.executable, "-c", program, *arguments], env=environment, check=True)

@@ -12,7 +12,7 @@ import time
 import pytest
 
 from fireteam import Scenario, evolve
-from tests.experiments.test_evolving import contents
+from tests.folders import contents
 
 SETTINGS = "max_updates = 1500\n[search]\nbudget = 5000\nrace = { population = 20, games = 1 }\n"
 FIRETEAM = [sys.executable, "-m", "fireteam"]

@@ -6,7 +6,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from fireteam import OwnGame, export
+from fireteam import export
+from fireteam.own_game import OwnGame
 from tests.arena.test_editors import TMX
 from tests.own_game import guard
 from tests.teams import SQUAD

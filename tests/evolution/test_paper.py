@@ -5,7 +5,8 @@ import pytest
 
 from fireteam import InputError
 from fireteam.arena import LANGUAGE
-from fireteam.evolution import PaperSearch, SearchSettings
+from fireteam.evolution._paper import PaperSearch
+from fireteam.evolution._settings import SearchSettings
 from fireteam.trees import Language, decide
 
 RATES = ["creation_rate", "crossover_rate", "intra_team_mutation_rate", "swap_mutation_rate"]

@@ -7,10 +7,13 @@ from hypothesis import strategies as st
 
 from fireteam import InputError
 from fireteam.arena import LANGUAGE
-from fireteam.evolution import PaperSearch, RaceSearch, SearchSettings
 from fireteam.evolution._edits import MAX_DEPTH, Editor
 from fireteam.evolution._heats import Runner, plan_heats, race
-from fireteam.trees import Language, Team, decide, simplify
+from fireteam.evolution._paper import PaperSearch
+from fireteam.evolution._race import RaceSearch
+from fireteam.evolution._settings import SearchSettings
+from fireteam.trees import Language, Team, decide
+from fireteam.trees._simplifying import simplify
 from tests.teams import SQUAD, team_of
 
 GUARD = Language(

@@ -5,9 +5,11 @@ from pathlib import Path
 import pytest
 
 from fireteam import InputError, MatchScenario
+from fireteam._flags import STATES
 from fireteam.adaptation import TeamLearner, load_learner
-from fireteam.experiments import Observer, adapt
+from fireteam.experiments._adapting import adapt
 from fireteam.experiments._base_scenario import template_text
+from fireteam.experiments._progress import Observer
 from tests.adaptation.toy import GAME
 from tests.arena.test_flags import FLAG_MAPS
 
@@ -87,7 +89,7 @@ def test_a_later_match_goes_on_from_a_saved_learner(tmp_path):
 
 def test_an_interrupt_stops_the_runs_in_hand_and_keeps_those_that_ended(tmp_path):
     class Stop(Observer):
-        def games_ended(self, games):
+        def steps_ended(self, steps):
             if (tmp_path / "run-1").exists():
                 raise KeyboardInterrupt
 
@@ -110,3 +112,36 @@ def test_a_learner_from_another_game_is_refused(tmp_path):
 def test_the_template_holds_the_defaults(tmp_path):
     (tmp_path / "match.toml").write_text(template_text(MatchScenario(), "adapt"))
     assert MatchScenario.load(tmp_path / "match.toml") == MatchScenario()
+
+
+def test_a_folder_goes_on_elsewhere_without_its_commanders_files(tmp_path):
+    table = tmp_path / "now-then-later" / "table.toml"
+    table.parent.mkdir()
+    table.write_text("".join(f"{state}.attack = 1\n" for state in STATES))
+    scenario = SMALL.replace(opponent=f"stock-then-{table}")
+    whole = adapt(scenario).summary()
+    adapt(scenario.replace(runs=1), out=tmp_path / "first")
+    table.write_text(table.read_text().replace("attack", "roam"))
+    with pytest.raises(InputError, match="the opponent is another one"):
+        adapt(scenario, out=tmp_path / "first", resume=True)
+    table.unlink()
+    moved = (tmp_path / "first").rename(tmp_path / "moved")
+    copy = moved / "scenario.toml"
+    copy.write_text(copy.read_text().replace("runs = 1", "runs = 2"))
+    assert adapt(out=moved, resume=True).summary() == whole
+
+
+def test_an_edit_to_the_saved_scenario_does_not_mix_two_kinds_of_run(tmp_path):
+    adapt(SMALL, out=tmp_path)
+    copy = tmp_path / "scenario.toml"
+    copy.write_text(copy.read_text().replace("captures = 12", "captures = 20"))
+    with pytest.raises(InputError, match="captures is 12, not 20"):
+        adapt(out=tmp_path, resume=True)
+
+
+@pytest.mark.parametrize("resume", [False, True])
+def test_a_users_own_scenario_is_not_taken_for_a_folders(tmp_path, resume):
+    (tmp_path / "scenario.toml").write_text('learner = "team"  # mine')
+    with pytest.raises(InputError, match=r"not empty|no runs of adapt"):
+        adapt(MatchScenario(), out=tmp_path, resume=resume)
+    assert [path.read_text() for path in tmp_path.iterdir()] == ['learner = "team"  # mine']

@@ -5,7 +5,7 @@ from scipy.stats import binomtest
 from fireteam import InputError, Scenario, evaluate
 from fireteam.arena import LANGUAGE
 from fireteam.arena._arena import Totals
-from fireteam.experiments import Evaluation
+from fireteam.experiments._evaluation import Evaluation
 from fireteam.experiments._fitness import FitnessSettings, standardised_fitness
 from fireteam.trees import Language, Team
 from tests.teams import SQUAD, team_of

@@ -1,22 +1,18 @@
 import csv
-import errno
 import json
-import os
 
 import pytest
 
 from fireteam import InputError, Scenario, evaluate, load_team
 from fireteam.arena._arena import Arena
-from fireteam.experiments import Observer, evolve
+from fireteam.experiments._evolving import evolve
+from fireteam.experiments._progress import Observer
+from tests.folders import contents
 from tests.teams import SQUAD
 
 SIZES = {"race": {"population": 8, "games": 1}, "paper": {"population": 8, "games": 2}}
 SMALL = Scenario(seed=3, max_updates=600, search={"generations": 4, **SIZES})
 PAPER = SMALL.replace(search={"method": "paper"})
-
-
-def contents(folder):
-    return {path.name: path.read_bytes() for path in folder.iterdir() if path.name != ".lock"}
 
 
 @pytest.fixture(scope="module")
@@ -81,23 +77,6 @@ def test_some_generations_and_some_more_equal_all_at_once(tmp_path, scenario):
 def test_resuming_a_finished_run_changes_nothing(finished, unbroken):
     assert len(evolve(out=finished, resume=True).history) == 4
     assert contents(finished) == unbroken
-
-
-@pytest.mark.parametrize("failing_write", range(17))
-def test_a_full_disk_at_any_write_loses_nothing(tmp_path, monkeypatch, unbroken, failing_write):
-    writes = iter(range(100))
-
-    def fill_disk(descriptor):
-        if next(writes) == failing_write:
-            os.ftruncate(descriptor, 10)
-            raise OSError(errno.ENOSPC, "No space left on device")
-
-    monkeypatch.setattr(os, "fsync", fill_disk)
-    with pytest.raises(OSError, match="No space left"):
-        evolve(SMALL, out=tmp_path)
-    assert "result.json" not in contents(tmp_path)
-    evolve(SMALL, out=tmp_path, resume=True)
-    assert contents(tmp_path) == unbroken
 
 
 def test_a_run_that_is_being_extended_has_no_result(finished):
@@ -181,17 +160,3 @@ def test_somebody_elses_folder_is_not_touched(tmp_path, name, resume):
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [
         (name, "view = 350 # mine")
     ]
-
-
-def test_two_runs_cannot_write_one_folder(tmp_path, unbroken):
-    refusals = []
-
-    class Rival(Observer):
-        def generation_ended(self, summary):
-            with pytest.raises(InputError, match="another run is writing") as refusal:
-                evolve(out=tmp_path, resume=True)
-            refusals.append(refusal)
-
-    evolve(SMALL, out=tmp_path, observer=Rival())
-    assert len(refusals) == 4
-    assert contents(tmp_path) == unbroken

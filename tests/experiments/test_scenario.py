@@ -59,7 +59,12 @@ def test_a_file_as_people_save_it(tmp_path):
     ("text", "message"),
     [
         ("veiw = 3", "unknown key 'veiw'; did you mean 'view'"),
-        ("VIEW = 3", "did you mean 'view'"),
+        ("VIEW = 3\nview = 4", "'view' is there twice"),
+        ("map = rooms", "line 1.*text goes in quotes"),
+        ("friendly_fire = True", "true and false are in lower case"),
+        ('map = "C:\\maps\\mine.toml"', "write a path with /"),
+        ("a." * 500 + "a = 1", "over the limit of 16 deep"),
+        ("mix.view = [200, 200.0]", "mix.view: 200 is there twice"),
         ("generations = 3", r"it belongs under \[search\]"),
         ("[team]\nview = 3", "team: unknown key 'view'; it belongs at the top"),
         ("[weapons.railgun]\ndamge = 3", "weapons.railgun: unknown key 'damge'; did you mean"),
@@ -92,3 +97,8 @@ def test_a_file_as_people_save_it(tmp_path):
 def test_a_bad_scenario_is_refused_with_the_place_and_the_cause(tmp_path, text, message):
     with pytest.raises(InputError, match=f"my scenario.toml: .*{message}"):
         load(tmp_path, text)
+
+
+def test_a_fault_in_python_is_the_same_error_as_in_a_file():
+    with pytest.raises(InputError, match=r"^team.size: should be at least 1, not 0$"):
+        Scenario(team={"size": 0})

@@ -13,8 +13,8 @@ import pytest
 
 from fireteam import OpenArenaScenario, adapt, report
 from fireteam.adaptation import load_learner
-from fireteam.experiments import Observer
 from fireteam.experiments._adaptation import describe_early_ends
+from fireteam.experiments._progress import Observer
 from fireteam.openarena import _server
 from tests.cli.test_interruptions import FIRETEAM, hear_interrupts
 from tests.openarena.real import eventually, needs_server, servers_in
@@ -59,7 +59,7 @@ def test_a_match_in_which_nobody_scores_ends_and_says_so(scratch):
 )
 def test_a_crash_or_a_hang_keeps_the_captures_so_far(tmp_path, scratch, monkeypatch, blow, fault):
     class Saboteur(Observer):
-        def games_ended(self, games):
+        def steps_ended(self, steps):
             monkeypatch.setattr(_server, "HANG_SECONDS", 3)
             for server in servers_in(scratch):
                 os.kill(server, blow)

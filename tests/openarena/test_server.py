@@ -15,6 +15,7 @@ from fireteam.openarena import _paces
 from fireteam.openarena._content import installed_packs
 from fireteam.openarena._news import CHAT_MARK
 from fireteam.openarena._server import running_server
+from fireteam.openarena._venue import OpenArena
 from tests.openarena.real import needs_server
 
 pytestmark = [needs_server, pytest.mark.usefixtures("scratch")]
@@ -29,7 +30,7 @@ TASKS = {
 
 @pytest.fixture(scope="module")
 def venue():
-    return OpenArenaScenario().venue()
+    return OpenArena(OpenArenaScenario())
 
 
 @contextmanager
@@ -145,7 +146,7 @@ def test_the_server_echoes_chat_just_after_it_logs_it(venue):
 )
 def test_a_map_that_cannot_be_played_is_refused(name, message):
     with pytest.raises(InputError, match=message):
-        OpenArenaScenario().replace(map=name).venue()
+        OpenArena(OpenArenaScenario().replace(map=name))
 
 
 def test_a_pack_brings_maps_which_need_navigation(tmp_path):
@@ -157,9 +158,9 @@ def test_a_pack_brings_maps_which_need_navigation(tmp_path):
             pack.writestr(f"maps/{file}", (source / f"ctf_gate1{Path(file).suffix}").read_bytes())
     (tmp_path / "mine.toml").write_text('packs = ["my maps.pk3"]\nmap = "whole"')
     scenario = OpenArenaScenario.load(tmp_path / "mine.toml")
-    with playing(scenario.venue()) as match:
+    with playing(OpenArena(scenario)) as match:
         assert any("Item: " in text for text in wait(match, 10))
     with pytest.raises(InputError, match="bare has no navigation for bots"):
-        scenario.replace(map="bare").venue()
+        OpenArena(scenario.replace(map="bare"))
     with pytest.raises(InputError, match=r"mine.toml: this is not a \.pk3 file"):
-        scenario.replace(packs=[str(tmp_path / "mine.toml")]).venue()
+        OpenArena(scenario.replace(packs=[str(tmp_path / "mine.toml")]))

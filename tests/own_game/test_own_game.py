@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from fireteam import InputError, OwnGame
-from fireteam.own_game import PlayError, Scores
+from fireteam import InputError
+from fireteam.own_game import OwnGame, PlayError, Scores
 from fireteam.trees import Language, Team
 from tests.own_game.guard import LANGUAGE, play
 from tests.teams import SQUAD
@@ -52,7 +52,7 @@ def test_the_search_never_plays_an_evaluations_seed_and_every_agent_has_a_tree()
         seen.append((seed, len(team.trees)))
         return play(team, seed)
 
-    run = small_run(OwnGame(LANGUAGE, note, agents=3, processes=1))
+    run = small_run(OwnGame(LANGUAGE, note, team_size=3, processes=1))
     seeds, sizes = zip(*seen, strict=True)
     assert (seeds[-20:], set(sizes)) == (tuple(range(20)), {3})
     assert len(seeds) == run.games_played + 20
@@ -122,7 +122,7 @@ def test_a_folder_is_never_overwritten_or_resumed_as_something_else(tmp_path):
 
 
 def test_a_search_can_start_from_a_team_and_keep_an_agent():
-    game = OwnGame(LANGUAGE, play, agents=2, processes=1)
+    game = OwnGame(LANGUAGE, play, team_size=2, processes=1)
     start = Team.parse("def every_agent(): return fight", LANGUAGE)
     run = small_run(game, start=start, search=SMALL | {"fixed": [1]})
     assert run.team.trees[0] == start.trees[0] != run.team.trees[1]
@@ -144,7 +144,7 @@ def test_scores_compare_seed_by_seed():
 @pytest.mark.parametrize(
     ("mistake", "cause"),
     [
-        (lambda: OwnGame(LANGUAGE, play, agents=0), "agents: should be from 1"),
+        (lambda: OwnGame(LANGUAGE, play, team_size=0), "team_size: should be from 1"),
         (lambda: OwnGame(LANGUAGE, play, processes=0), "processes: should be from 1"),
         (lambda: GAME.evolve(resume=True), "resume needs out"),
         (lambda: GAME.evolve(search={"budgit": 1}), "did you mean 'budget'"),

@@ -9,7 +9,7 @@ from fireteam import InputError, MatchScenario, Scenario, Study, adapt, evolve, 
 from fireteam.arena import LANGUAGE
 from fireteam.arena._arena import Arena
 from fireteam.arena._codes import Goal, Weapon
-from fireteam.experiments import Observer
+from fireteam.experiments._progress import Observer
 from fireteam.trees import Team
 from tests.reports.pages import fits_its_window, texts, update
 from tests.teams import team_of
@@ -112,7 +112,8 @@ def test_no_replay_is_shown_of_a_match_that_would_now_go_otherwise(visit, tmp_pa
     table = tmp_path / "table.toml"
     table.write_text(TABLE)
     adapt(MatchScenario(learner=str(table), runs=1, captures=3), out=tmp_path / "match")
-    table.write_text(TABLE.replace("attack", "roam"))
+    (copy,) = (tmp_path / "match").glob("commanders/*/table.toml")
+    copy.write_text(TABLE.replace("attack", "roam"))
     page = visit(report(tmp_path / "match"))
     assert "no replays" in texts(page, ".notice")[0]
     assert page.locator(".viewer").count() == 0

@@ -182,7 +182,7 @@ def test_other_mistakes_are_named():
 
 def test_only_the_environment_needs_pettingzoo():
     program = "import sys; sys.modules['pettingzoo'] = None; from fireteam import rl\n"
-    program += "print(rl.ArenaBatch(games=2).agents); rl.parallel_env()"
+    program += "print(rl.ArenaBatch(games=2).team_size); rl.parallel_env()"
     result = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
     assert result.stdout == "5\n"
     assert "pip install 'fireteam[rl]'" in result.stderr

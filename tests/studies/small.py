@@ -19,11 +19,6 @@ view = [200, 500]
 """
 
 
-def contents(folder):
-    files = (path for path in folder.rglob("*") if path.is_file() and path.name != ".lock")
-    return {str(path.relative_to(folder)): path.read_bytes() for path in files}
-
-
 def finished_runs(folder):
     return len(list(folder.glob("runs/*/[0-9]*.json")))
 

@@ -12,7 +12,8 @@ import pytest
 
 import fireteam
 from fireteam import InputError, study
-from tests.studies.small import contents, finished_runs, start, wait_until
+from tests.folders import contents
+from tests.studies.small import finished_runs, start, wait_until
 
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 

@@ -6,6 +6,7 @@ import pytest
 import fireteam
 from fireteam import InputError, Study
 from fireteam.studies._published import PLACES, place_in_paper
+from fireteam.studies._study import study_differences, study_text
 from tests.teams import SQUAD_TEXT
 
 
@@ -65,10 +66,10 @@ def test_a_stored_study_needs_none_of_the_files_that_it_named(load, tmp_path):
     )
     for name in ("mine.toml", "foe.team", "squad.team"):
         (tmp_path / name).unlink()
-    again = load(study.complete_text())
+    again = load(study_text(study))
     assert again.environments == study.environments
     assert len(again.environments) == 8
-    assert again.differences(study) == []
+    assert study_differences(again, study) == []
 
 
 @pytest.mark.parametrize(

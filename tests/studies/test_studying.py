@@ -6,7 +6,8 @@ import signal
 import pytest
 
 from fireteam import InputError, Study, evaluate, evolve, load_team, report, study
-from tests.studies.small import contents, finished_runs, start, wait_until
+from tests.folders import contents
+from tests.studies.small import finished_runs, start, wait_until
 
 
 @pytest.fixture

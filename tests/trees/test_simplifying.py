@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from fireteam import InputError, Scenario, evaluate
 from fireteam.arena import LANGUAGE
 from fireteam.evolution._growing import Grower
-from fireteam.trees import Language, Team, decide, simplify
-from fireteam.trees._simplifying import simplify_tree
+from fireteam.trees import Language, Team, decide
+from fireteam.trees._simplifying import simplify, simplify_tree
 from fireteam.trees._tree import MAX_DEPTH
 from tests.teams import random_trees, team_of
 

@@ -164,6 +164,6 @@ def _terms(shares: Shares) -> list[float]:
 
 
 @cache
-def _candidates(roles: int, players: int) -> tuple[Floats, Floats]:
-    splits = all_splits(roles, players)
+def _candidates(roles: int, agents: int) -> tuple[Floats, Floats]:
+    splits = all_splits(roles, agents)
     return np.array(splits), np.array([_terms(shares) for shares in splits])

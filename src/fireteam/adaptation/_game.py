@@ -12,11 +12,11 @@ MAX_ROLES = 12
 
 @dataclass(frozen=True, init=False)
 class Game:
-    """A game's states, the events that move it between them, and the roles that players take.
+    """A game's states, the events that move it between them, and the roles that agents take.
 
     `events` gives each a sign: +1 if it is good for our team, and -1 if it is bad. `scoring`
     names those that score a point: for us if their sign is +1, and for them if it is -1.
-    `order_delay` is how many seconds a new split takes to reach the players. A split that an
+    `order_delay` is how many seconds a new split takes to reach the agents. A split that an
     event replaces sooner was never played, and is not judged.
     """
 

@@ -53,6 +53,8 @@ class Learner(ABC):
     """
 
     name: ClassVar[str]
+    game: Game
+    seed: int
     settings: Settings
 
     def __init__(self, game: Game, team_size: int, seed: int) -> None:
@@ -64,12 +66,12 @@ class Learner(ABC):
 
     @property
     def team_size(self) -> int:
-        """Set it when players join or leave. Nothing that was learned is lost."""
+        """Set it when agents join or leave. Nothing that was learned is lost."""
         return self._team_size
 
     @team_size.setter
-    def team_size(self, players: int) -> None:
-        self._team_size = _whole("team_size", players, MAX_TEAM_SIZE)
+    def team_size(self, agents: int) -> None:
+        self._team_size = _whole("team_size", agents, MAX_TEAM_SIZE)
 
     @property
     def state(self) -> str:
@@ -93,9 +95,9 @@ class Learner(ABC):
         """Nothing has happened for too long. Count that against the split, and choose again."""
         self._end_visit(None, self._state, time)
 
-    def split(self, players: int | None = None) -> dict[str, int]:
-        """How many should take each role now: of the whole team, or of so many players."""
-        return self._counts(self._shares, players)
+    def split(self, agents: int | None = None) -> dict[str, int]:
+        """How many should take each role now: of the whole team, or of so many agents."""
+        return self._counts(self._shares, agents)
 
     def best_splits(self) -> dict[str, dict[str, int]]:
         """For each state, the split that has been learned so far, without any experimenting."""
@@ -142,9 +144,9 @@ class Learner(ABC):
         # Each decision has its own stream of the seed, so there is no generator to save.
         self._shares = self._choose(state, Random(self.seed << 64 | self._decisions))
 
-    def _counts(self, shares: Shares, players: int | None) -> dict[str, int]:
-        players = self.team_size if players is None else _whole("players", players, MAX_TEAM_SIZE)
-        return dict(zip(self.game.roles, whole_agents(shares, players), strict=True))
+    def _counts(self, shares: Shares, agents: int | None) -> dict[str, int]:
+        agents = self.team_size if agents is None else _whole("agents", agents, MAX_TEAM_SIZE)
+        return dict(zip(self.game.roles, whole_agents(shares, agents), strict=True))
 
     def _restore(self, stored: Stored) -> None:
         require_known("state", stored.state, self.game.states)

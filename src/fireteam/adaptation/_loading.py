@@ -1,19 +1,13 @@
 """Reading a learner back from its JSON."""
 
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from fireteam._errors import InputError
 from fireteam._files import PathLike, parse_stored, read_text
-from fireteam.adaptation._bayes import BayesLearner
 from fireteam.adaptation._game import Game
 from fireteam.adaptation._learner import FORMAT, Learner, Stored
-from fireteam.adaptation._team import TeamLearner
-
-LEARNERS: Mapping[str, type[TeamLearner | BayesLearner]] = {
-    kind.name: kind for kind in (TeamLearner, BayesLearner)
-}
+from fireteam.adaptation._methods import LEARNERS
 
 
 def load_learner(path: PathLike, *, seed: int | None = None, **settings: Any) -> Learner:

@@ -1,6 +1,5 @@
 """Playing games: many at a time, on all cores, with results that depend on neither."""
 
-import os
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -25,7 +24,6 @@ from fireteam.trees import Team, Tree
 from fireteam.trees._program import INSTRUCTION, Program, flatten
 from fireteam.trees._tree import MAX_DEPTH
 
-MAX_THREADS = 1024
 # Compiled code cannot be interrupted, so a batch is kept to a fraction of a second.
 _UPDATES_IN_A_BATCH = 250_000
 _MOST_GAMES_IN_A_BATCH = 50
@@ -167,15 +165,6 @@ def playable_trees(team: Team, agents: int) -> tuple[Tree, ...]:
     if any(tree.depth > MAX_DEPTH for tree in team.trees):
         raise InputError(f"{team.source}: a tree is over the limit of {MAX_DEPTH} levels deep")
     return team.trees_for(agents)
-
-
-def check_threads(threads: int | None, name: str = "threads") -> int:
-    """The number of threads to use; by default, one for each core."""
-    if threads is None:
-        return os.cpu_count() or 1
-    if not 1 <= threads <= MAX_THREADS:
-        raise InputError(f"{name}: should be from 1 to {MAX_THREADS:,}, not {threads}")
-    return threads
 
 
 def advance(

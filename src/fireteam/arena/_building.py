@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fireteam._settings import Settings
-from fireteam.arena._codes import ENEMY, TEAM, ItemKind, Weapon
+from fireteam.arena._codes import ENEMY, TEAM, UPDATES_A_SECOND, ItemKind, Weapon
 from fireteam.arena._fitting import check_capacity, check_layout, flag_stands, reachable_nodes
-from fireteam.arena._flag_rules import FlagRules
+from fireteam.arena._flag_rules import FlagRules, for_two_sides
 from fireteam.arena._map import Base, Map, Point
 from fireteam.arena._navigation import Grid
 from fireteam.arena._records import new_records, record_at, write_column
@@ -42,9 +42,10 @@ def build_world(rules: Rules, layout: Map, stands: Sequence[Point] = ()) -> NDAr
 
 def build_flag_world(rules: FlagRules, layout: Map) -> NDArray[np.void]:
     stands = flag_stands(layout, rules.flags.range + rules.movement.radius)
-    worlds = build_world(rules.for_two_sides(), layout, stands)
+    worlds = build_world(for_two_sides(rules), layout, stands)
     world = record_at(worlds, 0, World)
     _copy(world.flag_rules, rules.flags)
+    world.order_delay = max(round(rules.order_delay * UPDATES_A_SECOND), 1)
     world.sides[TEAM].stand, world.sides[ENEMY].stand = (complex(*stand) for stand in stands)
     return worlds
 

@@ -43,7 +43,7 @@ class ItemKind(IntEnum):
 
 
 class Goal(IntEnum):
-    """All that an agent can choose to do. The first four are numbered as their items."""
+    """All that an agent can choose to do. Those before EXPLORE are numbered as their items."""
 
     GET_HEALTH = ItemKind.HEALTH
     GET_SHOTGUN = ItemKind.SHOTGUN
@@ -105,3 +105,6 @@ GOALS = [
     f"move_to({name})" if name.startswith("position") else name
     for name in (goal.name.lower() for goal in Goal)
 ]
+SENSORS = [sensor.name.lower() for sensor in Sensor]
+# As a replay marks items, and those who hold them.
+ITEM_LABELS = {"health": "+", "shotgun": "SG", "rockets": "RK", "railgun": "RG"}

@@ -46,7 +46,7 @@ class ArenaFlagGame:
     ) -> None:
         self._worlds, self._games, self._stop = worlds, games, stop
         self._game = games[0]
-        self._team_size, self._delay = rules.team.size, rules.flags.order_delay
+        self._team_size, self._delay = rules.team.size, int(worlds["order_delay"][0])
         self._captures_until_recording = math.inf
         self.recorder: Recorder | None = None
 
@@ -61,7 +61,7 @@ class ArenaFlagGame:
         command["splits"] = [[counts.get(role, 0) for role in ROLES] for counts in splits]
         now = self._game["now"]
         # The first orders are there from the start.
-        command["due_at"] = now + (max(self._delay, 1) if now else 1)
+        command["due_at"] = now + (self._delay if now else 1)
 
     def next_event(self, until: float) -> FlagEvent | None:
         game, last = self._game, math.ceil(until * UPDATES_A_SECOND - 1e-6)

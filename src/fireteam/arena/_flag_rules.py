@@ -1,5 +1,6 @@
 """The numbers of capture the flag. The bodies, senses, weapons and items are the arena's own."""
 
+from fireteam._flags import OrderRules
 from fireteam._settings import Integer, Number, Settings, setting
 from fireteam.arena._codes import MAX_AGENTS, MAX_UPDATES
 from fireteam.arena._rules import FAR, Mechanics, Rules, Side
@@ -8,7 +9,6 @@ from fireteam.arena._rules import FAR, Mechanics, Rules, Side
 class Flags(Settings):
     respawn: Integer = setting(300, "updates until the dead return at their base", 1, MAX_UPDATES)
     return_after: Integer = setting(1800, "updates until a dropped flag goes home", 1, MAX_UPDATES)
-    order_delay: Integer = setting(180, "updates from a flag change to orders", 0, MAX_UPDATES)
     range: Number = setting(10, "of a touch, beyond the radius", 10, FAR)
     base_range: Number = setting(150, "how far from a stand its guards and raiders go", 1, FAR)
     close_range: Number = setting(60, "how near they keep to a stand or a carrier", 1, FAR)
@@ -18,7 +18,7 @@ class Squad(Side):
     size: Integer = setting(4, "agents on each side", 1, MAX_AGENTS // 2)
 
 
-class FlagRules(Mechanics):
+class FlagRules(OrderRules, Mechanics):
     """The rules of capture the flag, which are the same for both sides."""
 
     fov: Number = setting(180, "the field of view, in degrees", 1, 360)
@@ -27,6 +27,9 @@ class FlagRules(Mechanics):
     team: Squad = Squad()
     flags: Flags = Flags()
 
-    def for_two_sides(self) -> Rules:
-        shared = {name: getattr(self, name) for name in FlagRules.model_fields if name != "flags"}
-        return Rules(**shared, enemy=self.team, enemy_view_factor=1)
+
+def for_two_sides(rules: FlagRules) -> Rules:
+    shared = {
+        name: getattr(rules, name) for name in FlagRules.model_fields.keys() & Rules.model_fields
+    }
+    return Rules(**shared, enemy=rules.team, enemy_view_factor=1)

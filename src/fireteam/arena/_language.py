@@ -2,20 +2,19 @@
 
 import math
 
-from fireteam.arena._codes import Goal, Sensor
+from fireteam.arena._codes import SENSORS, Goal, Sensor
 from fireteam.trees import Language
 
 _GOALS = [goal.name.lower() for goal in Goal]
-_SENSORS = [sensor.name.lower() for sensor in Sensor]
 
 LANGUAGE = Language(
     "arena",
     actions=[*_GOALS[: Goal.POSITION_BEHIND_ENEMY], "move_to(position)"],
     choices={"position": _GOALS[Goal.POSITION_BEHIND_ENEMY : Goal.GO_TO_POST]},
-    conditions=_SENSORS[: Sensor.DISTANCE_ENEMY],
-    numbers=_SENSORS[Sensor.DISTANCE_ENEMY :],
+    conditions=SENSORS[: Sensor.DISTANCE_ENEMY],
+    numbers=SENSORS[Sensor.DISTANCE_ENEMY :],
     # Only what holds in every scenario, since a team may be played in any.
-    ranges=dict.fromkeys(_SENSORS[Sensor.DISTANCE_ENEMY :], (0, math.inf)),
+    ranges=dict.fromkeys(SENSORS[Sensor.DISTANCE_ENEMY :], (0, math.inf)),
     implications=[
         ("behind_enemy", "can_see_enemy"),
         ("enemy_can_see_me", "can_see_enemy"),

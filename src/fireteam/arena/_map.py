@@ -9,7 +9,7 @@ import pydantic
 
 from fireteam._errors import InputError, quote, suggest
 from fireteam._files import PathLike
-from fireteam._settings import Number, Settings, setting, validate
+from fireteam._settings import Number, PublicSettings, Settings, setting, validate
 from fireteam.arena._codes import MAX_ITEMS, MAX_NODES, MAX_WALLS
 from fireteam.arena._map_files import read_map_file
 
@@ -84,7 +84,7 @@ class ItemPlaces(Settings):
         return [(kind, point) for kind, points in self for point in points]
 
 
-class Map(Settings):
+class Map(PublicSettings):
     """A walled rectangle, with its origin at the top left."""
 
     name: str = pydantic.Field("custom", max_length=1000)

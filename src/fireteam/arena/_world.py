@@ -92,6 +92,7 @@ class World:
     weapon_choice: WeaponChoice
     angles: Angles
     flag_rules: Flags
+    order_delay: int
 
     width: float
     height: float

@@ -2,32 +2,32 @@
 
 import json
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any
 
 import typer
 
 import fireteam
 from fireteam._errors import InputError
-from fireteam.arena._codes import UPDATES_A_SECOND
+from fireteam._settings import validate
+from fireteam._toml import read_table
+from fireteam.adaptation._methods import AIMING
 from fireteam.cli import _options as options
+from fireteam.cli import _paths as paths
 from fireteam.cli._adaptation_text import adaptation_text, describe_matches, where_it_is
 from fireteam.cli._live import host_live
-from fireteam.cli._progress import advice_if_stopped, progress_display, stop_cleanly_on_signals
+from fireteam.cli._progress import progress_display
+from fireteam.cli._stopping import advice_if_stopped, stop_cleanly_on_signals
+from fireteam.experiments._games import DEFAULT_GAME, scenario_kind
 from fireteam.experiments._match_folder import MatchFolder
-from fireteam.experiments._match_scenario import GAMES, Contest, kind_in
+from fireteam.experiments._match_scenario import Contest
+from fireteam.experiments._recruiting import NAMES
 
-_COMMANDERS = (
-    "team, bayes, stock, random, rush, turtle, a table (.toml), a saved learner (.json), "
-    "or two of them as A-then-B"
-)
+_COMMANDERS = f"{', '.join(NAMES)}, a table (.toml), a saved learner (.json), or two as A-then-B"
 
 
 def adapt(
     scenario_file: options.ScenarioFile = None,
-    game: Annotated[
-        Literal["arena", "openarena"] | None,
-        typer.Option(help="Ours, or the real game. [default: arena]", case_sensitive=False),
-    ] = None,
+    game: options.Game = None,
     learner: Annotated[
         str | None, typer.Option(help=f"Our commander: {_COMMANDERS}. [default: team]")
     ] = None,
@@ -82,13 +82,12 @@ def adapt(
     as_json: options.Json = False,
 ) -> None:
     """Play capture the flag, while a learner adapts its team's roles to the opponent."""
+    if live and resume:
+        raise InputError("--resume does not go with --live, which always goes on from its folder")
     if resume and not out and scenario_file and scenario_file.is_dir():
         scenario_file, out = None, scenario_file
     if resume and not out:
         raise InputError("--resume needs the folder to go on in: give --out")
-    if resume and out and not scenario_file and (folder := MatchFolder(out)).was_begun():
-        scenario_file = folder.scenario_path
-    kind = _kind(game or ("openarena" if live else None), scenario_file)
     changes = options.given(
         learner=learner,
         opponent=opponent,
@@ -100,33 +99,47 @@ def adapt(
         map=map_name,
         view=view,
         fov=fov,
+        order_delay=order_delay,
     )
-    if kind is fireteam.OpenArenaScenario:
-        _refuse("is for the arena, not OpenArena", view=view, fov=fov)
-        changes |= options.given(orders=options.given(delay=order_delay))
+    folder = MatchFolder(out) if resume and out and not scenario_file else None
+    if folder and (folder.was_begun() or not (changes or game)):
+        begun = folder.scenario_as_edited()
+        _check_game(type(begun), game, folder.path)
+        scenario = begun.replace(**_fitting(changes, type(begun)))
     else:
-        _refuse("needs --game openarena", skill=skill, live=live or None)
-        if order_delay is not None:
-            changes["flags"] = {"order_delay": round(order_delay * UPDATES_A_SECOND, 0)}
-    scenario = options.read_scenario(kind, scenario_file, changes)
+        kind = _kind(game or ("openarena" if live else None), scenario_file)
+        scenario = paths.read_scenario(kind, scenario_file, _fitting(changes, kind))
     if target_share is not None and not learner and scenario.learner == "team":
-        scenario = scenario.replace(learner="bayes")
+        scenario = scenario.replace(learner=AIMING[0])
     stop_cleanly_on_signals()
     if live and isinstance(scenario, fireteam.OpenArenaScenario):
         _refuse("does not go with --live", captures=captures, runs=runs, json=as_json or None)
         host_live(scenario, out, listen, is_learner_chosen=bool(learner or scenario_file))
     else:
+        _refuse("needs --game openarena", live=live or None)
         _refuse("needs --live", listen=listen)
         _play(scenario, out, resume, threads, as_json)
 
 
 def _kind(game: str | None, scenario_file: Path | None) -> type[Contest]:
-    if not scenario_file:
-        return GAMES[game or "arena"]
-    kind = kind_in(scenario_file, game or "arena")
-    if game and kind is not GAMES[game]:
-        raise InputError(f"{scenario_file}: this is a scenario for another game than {game}")
+    named = read_table(scenario_file).get("game") if scenario_file else None
+    kind = scenario_kind(named, scenario_file) if named else scenario_kind(game or DEFAULT_GAME)
+    _check_game(kind, game, scenario_file)
     return kind
+
+
+def _check_game(kind: type[Contest], game: str | None, source: Path | None) -> None:
+    if game and kind is not scenario_kind(game):
+        raise InputError(f"{source}: this is for another game than {game}")
+
+
+def _fitting(changes: dict[str, Any], kind: type[Contest]) -> dict[str, Any]:
+    """The changes, unless a flag is for a setting that this game lacks."""
+    defaults = validate(kind, {}, None).model_dump()
+    team = changes.get("team", {}).keys() - defaults["team"].keys()
+    for name in (changes.keys() - defaults.keys()) | team:
+        raise InputError(f"--{name} does not go with --game {defaults['game']}")
+    return changes
 
 
 def _refuse(cause: str, **flags: object) -> None:
@@ -140,9 +153,7 @@ def _play(
     def how_to_go_on() -> str:
         if not out or not MatchFolder(out).was_begun():
             return "Nothing was saved."
-        return (
-            f"Finished runs are kept. To go on: fireteam adapt --resume --out {options.shown(out)}"
-        )
+        return f"Finished runs are kept. To go on: fireteam adapt --resume --out {paths.shown(out)}"
 
     with advice_if_stopped(how_to_go_on), progress_display(describe_matches(scenario)) as observer:
         result = fireteam.adapt(

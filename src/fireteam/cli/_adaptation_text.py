@@ -4,10 +4,14 @@ from pathlib import Path
 
 from fireteam._errors import count
 from fireteam._tables import table_text
-from fireteam.cli._options import shown
-from fireteam.experiments import Adaptation, MatchScenario
-from fireteam.experiments._adaptation import LAST_CAPTURES, describe_early_ends, turning_point_table
-from fireteam.experiments._match_scenario import Contest
+from fireteam.cli._paths import shown
+from fireteam.experiments._adaptation import (
+    LAST_CAPTURES,
+    Adaptation,
+    describe_early_ends,
+    turning_point_table,
+)
+from fireteam.experiments._match_scenario import Contest, MatchScenario
 
 
 def describe_matches(scenario: Contest) -> str:

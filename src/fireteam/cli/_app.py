@@ -3,6 +3,7 @@
 import atexit
 import gc
 import sys
+from collections.abc import Callable
 from importlib.metadata import version
 from typing import Annotated
 
@@ -23,6 +24,7 @@ from fireteam.cli import (
     _study,
     _watch,
 )
+from fireteam.cli._groups import with_groups_spread
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -30,20 +32,24 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-app.command(epilog="Example: fireteam evolve --view 350 --out runs/far")(_evolve.evolve)
-app.command(epilog="Example: fireteam evaluate runs/far/best.team --map rooms")(_evaluate.evaluate)
-app.command(epilog="Example: fireteam show runs/far/best.team")(_show.show)
-app.command(epilog="Example: fireteam simplify mine.team --prune --out short.team")(
-    _simplify.simplify
-)
-app.command(epilog="Example: fireteam watch runs/far --pick win")(_watch.watch)
-app.command(epilog="Example: fireteam report runs/far")(_report.report)
-app.command(epilog="Example: fireteam study --quick")(_study.study)
-app.command(epilog="Example: fireteam landscape runs/far")(_landscape.landscape)
-app.command(epilog="Example: fireteam adapt --learner bayes --opponent rush")(_adapt.adapt)
-app.command(epilog="Example: fireteam export runs/far --to c --out squad.h")(_export.export)
-app.command(epilog="Example: fireteam draw level.tmx --out level.png")(_draw.draw)
-app.command(epilog="Example: fireteam init scenario.toml")(_init.init)
+_EXAMPLES: dict[Callable[..., None], str] = {
+    _evolve.evolve: "--view 350 --out runs/far",
+    _evaluate.evaluate: "runs/far/best.team --map rooms",
+    _show.show: "runs/far/best.team",
+    _simplify.simplify: "mine.team --prune --out short.team",
+    _watch.watch: "runs/far --pick win",
+    _report.report: "runs/far",
+    _study.study: "--quick",
+    _landscape.landscape: "runs/far",
+    _adapt.adapt: "--learner bayes --opponent rush",
+    _export.export: "runs/far --to c --out squad.h",
+    _draw.draw: "level.tmx --out level.png",
+    _init.init: "scenario.toml",
+}
+for _command, _example in _EXAMPLES.items():
+    app.command(epilog=f"Example: fireteam {_command.__name__} {_example}")(
+        with_groups_spread(_command)
+    )
 
 
 def _print_version(wanted: bool) -> None:

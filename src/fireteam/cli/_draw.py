@@ -8,7 +8,7 @@ import typer
 from fireteam._errors import InputError, count
 from fireteam._files import write_bytes
 from fireteam.arena import Map
-from fireteam.cli import _options as options
+from fireteam.cli import _paths as paths
 from fireteam.reports._figures import CREATOR
 from fireteam.reports._map_picture import draw_map
 
@@ -24,7 +24,7 @@ def draw(
     """Draw a map as the arena reads it, and check that it can be played."""
     if (file_format := out.suffix.lower()[1:]) not in ("png", "svg"):
         raise InputError(f"{out}: the name should end in .png or .svg")
-    options.require_new_file(out, unless_marked=CREATOR)
+    paths.require_new_file(out, unless_marked=CREATOR)
     layout = Map.load(map_name)
     content, fault = draw_map(layout, file_format)
     out.parent.mkdir(parents=True, exist_ok=True)

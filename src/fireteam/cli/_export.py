@@ -8,8 +8,9 @@ import typer
 import fireteam
 from fireteam._files import write_text
 from fireteam.cli import _options as options
-from fireteam.exports import TARGETS
+from fireteam.cli import _paths as paths
 from fireteam.exports._code import NOTICE
+from fireteam.exports._exporting import TARGETS
 
 
 def export(
@@ -25,12 +26,12 @@ def export(
     language: options.LanguageName = None,
 ) -> None:
     """Write a team as code or a behaviour tree for your own game, or as a drawing."""
-    team = options.read_any_team(team_file, language)
+    team = paths.read_any_team(team_file, language)
     text = fireteam.export(team, to, name=name or (out.stem if out else None))
     if not out:
         print(text, end="")
         return
-    options.require_new_file(out, unless_marked=NOTICE)
+    paths.require_new_file(out, unless_marked=NOTICE)
     out.parent.mkdir(parents=True, exist_ok=True)
     write_text(out, text)
     print(f"Wrote {out}")

@@ -1,5 +1,6 @@
 """`fireteam init`."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -7,29 +8,36 @@ import typer
 
 from fireteam._errors import InputError
 from fireteam._files import write_text
-from fireteam.cli._options import require_new_file, shown
-from fireteam.experiments import MatchScenario, OpenArenaScenario, Scenario
-from fireteam.experiments._base_scenario import template_text
+from fireteam._settings import validate
+from fireteam.cli import _options as options
+from fireteam.cli._paths import require_new_file, shown
+from fireteam.experiments._base_scenario import BaseScenario, template_text
+from fireteam.experiments._games import DEFAULT_GAME, scenario_kind
+from fireteam.experiments._scenario import Scenario
 from fireteam.studies._study_file import StudyFile
+
+_NAME = "scenario.toml"
 
 
 def init(
-    path: Annotated[Path, typer.Argument(metavar="[FILE]", help="A new file.")] = Path(
-        "scenario.toml"
-    ),
-    for_adapt: Annotated[bool, typer.Option("--adapt", help="One for capture the flag.")] = False,
-    for_openarena: Annotated[
-        bool, typer.Option("--openarena", help="One for capture the flag in OpenArena.")
+    name: Annotated[str, typer.Argument(metavar="[FILE]", help="A new file.")] = _NAME,
+    for_study: Annotated[bool, typer.Option("--study", help="One for study.")] = False,
+    for_adapt: Annotated[
+        bool, typer.Option("--adapt", help="One for adapt. --game implies it.")
     ] = False,
-    for_study: Annotated[bool, typer.Option("--study", help="One for a study.")] = False,
+    game: options.Game = None,
 ) -> None:
     """Write a scenario to edit, with every setting and a comment on it."""
-    if (for_adapt or for_openarena) and for_study:
+    if (for_adapt or game) and for_study:
         raise InputError("a scenario is for capture the flag or for a study, not both")
+    path = Path(name, _NAME) if name.endswith(("/", os.sep)) or Path(name).is_dir() else Path(name)
+    command = "adapt" if for_adapt or game else "study" if for_study else "evolve"
+    kinds: dict[str, type[BaseScenario]] = {
+        "adapt": scenario_kind(game or DEFAULT_GAME),
+        "study": StudyFile,
+        "evolve": Scenario,
+    }
     require_new_file(path)
     path.parent.mkdir(parents=True, exist_ok=True)
-    command = "adapt" if for_adapt or for_openarena else "study" if for_study else "evolve"
-    contest = OpenArenaScenario if for_openarena else MatchScenario
-    defaults = {"adapt": contest, "study": StudyFile, "evolve": Scenario}[command]()
-    write_text(path, template_text(defaults, command))
+    write_text(path, template_text(validate(kinds[command], {}, None), command))
     print(f"Wrote {path}. Edit it, then run: fireteam {command} {shown(path)}")

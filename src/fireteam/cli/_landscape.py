@@ -9,10 +9,12 @@ import typer
 from fireteam._errors import InputError
 from fireteam._tables import table_text
 from fireteam.cli import _options as options
+from fireteam.cli import _paths as paths
+from fireteam.cli._battle_flags import BattleFlags
 from fireteam.cli._display import open_page
 from fireteam.cli._progress import progress_display
-from fireteam.experiments import Scenario
 from fireteam.experiments._opening import is_study
+from fireteam.experiments._scenario import Scenario
 from fireteam.reports._landscape_report import landscape_report, prediction_text
 from fireteam.reports._pages import check_page_path, save_page
 from fireteam.studies._folder import StudyFolder
@@ -34,28 +36,24 @@ def landscape(
     mutants: Annotated[int, typer.Option(help="Of each team.")] = 4,
     out: Annotated[Path, typer.Option(help="The page to write.")] = Path("landscape.html"),
     no_open: options.NoOpen = False,
-    seed: options.Seed = None,
-    map_name: options.MapName = None,
-    view: options.View = None,
-    fov: options.Fov = None,
-    opponent: options.Opponent = None,
-    shared_perception: options.SharedPerception = None,
+    *,
+    battle_flags: BattleFlags,
     threads: options.Threads = None,
     as_json: options.Json = False,
 ) -> None:
     """Measure how hard an environment is to search, from random teams and their mutants."""
     check_page_path(out)
-    changes = options.game_changes(seed, map_name, view, fov, opponent, shared_perception)
+    changes = battle_flags.changes()
     if subject and is_study(subject):
         if changes or best:
             raise InputError(f"{subject}: a study is measured with its own settings and teams")
         sites = sites_of(StudyFolder(subject).findings())
     else:
         if subject and subject.is_dir():
-            team, scenario = options.read_team(subject, None, changes)
+            team, scenario = paths.read_team(subject, None, changes)
         else:
-            team, scenario = None, options.read_scenario(Scenario, subject, changes)
-        team = options.read_team(best, None, {})[0] if best else team
+            team, scenario = None, paths.read_scenario(Scenario, subject, changes)
+        team = paths.read_team(best, None, {})[0] if best else team
         sites = [Site(scenario.describe(), scenario, team)]
     with progress_display(f"Sampling {subject or sites[0].name}") as observer:
         found = survey(sites, samples, mutants, threads, observer)

@@ -1,18 +1,15 @@
 """Progress on standard error: a live bar on a terminal, and plain lines anywhere else."""
 
-import signal
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 
-import typer
 from rich.console import Console
 from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn
 
-from fireteam.experiments import GenerationSummary, Observer
-from fireteam.experiments._progress import Stage
+from fireteam.experiments._progress import GenerationSummary, Observer, Stage
 
 _SECONDS_BETWEEN_LINES = 5
 _LABELS = {
@@ -49,31 +46,6 @@ def progress_display(heading: str) -> Iterator[Observer]:
             bar.stop()
 
 
-@contextmanager
-def advice_if_stopped(advice: Callable[[], str]) -> Iterator[None]:
-    """After Ctrl-C or a fault of the system, say how to go on."""
-    try:
-        yield
-    except KeyboardInterrupt:
-        print("Stopped.", advice(), file=sys.stderr)
-        raise typer.Exit(130) from None
-    except OSError as error:
-        error.add_note(advice())
-        raise
-
-
-def stop_cleanly_on_signals() -> None:
-    """Being told to end, or losing the terminal, unwinds as Ctrl-C does."""
-
-    def leave(number: int, _: object) -> None:
-        sys.exit(128 + number)
-
-    for name in {"SIGTERM", "SIGHUP"} & set(signal.Signals.__members__):
-        # Under nohup, a lost terminal is meant to change nothing.
-        if signal.getsignal(signal.Signals[name]) == signal.SIG_DFL:
-            signal.signal(signal.Signals[name], leave)
-
-
 class _Display(Observer):
     def __init__(self, bar: Progress, heading: str) -> None:
         self._bar = bar
@@ -96,8 +68,8 @@ class _Display(Observer):
         if self._bar.disable and (is_first or stage == "waiting"):
             print(self._label, file=sys.stderr)
 
-    def games_ended(self, games: int) -> None:
-        self._done += games
+    def steps_ended(self, steps: int) -> None:
+        self._done += steps
         now = time.monotonic()
         pace = (now - self._began) / (self._done - self._done_before)
         left = f"{timedelta(seconds=round(pace * (self._total - self._done)))} left"

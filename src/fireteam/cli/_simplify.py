@@ -10,6 +10,8 @@ import typer
 import fireteam
 from fireteam._errors import InputError, count
 from fireteam.cli import _options as options
+from fireteam.cli import _paths as paths
+from fireteam.cli._battle_flags import BattleFlags
 from fireteam.cli._display import print_team
 from fireteam.cli._progress import progress_display
 
@@ -27,28 +29,24 @@ def simplify(
         ),
     ] = False,
     language: options.LanguageName = None,
-    seed: options.Seed = None,
-    map_name: options.MapName = None,
-    view: options.View = None,
-    fov: options.Fov = None,
-    opponent: options.Opponent = None,
-    shared_perception: options.SharedPerception = None,
+    *,
+    battle_flags: BattleFlags,
     threads: options.Threads = None,
     as_json: options.Json = False,
 ) -> None:
     """Remove a team's dead code, without changing any decision."""
-    changes = options.game_changes(seed, map_name, view, fov, opponent, shared_perception)
+    changes = battle_flags.changes()
     if (scenario_file or changes) and not prune:
         raise InputError("a scenario matters only with --prune; exact simplifying holds in all")
     if language and prune:
         raise InputError("--prune plays in the arena; for your own game, see OwnGame.prune")
     if out:
-        options.require_new_file(out)
+        paths.require_new_file(out)
     pruning = None
     if not prune:
-        team = options.read_any_team(team_file, language)
+        team = paths.read_any_team(team_file, language)
     else:
-        team, scenario = options.read_team(team_file, scenario_file, changes)
+        team, scenario = paths.read_team(team_file, scenario_file, changes)
         with progress_display(f"Pruning {team_file}: {scenario.describe()}") as observer:
             pruning = fireteam.prune(team, scenario, threads=threads, observer=observer)
     short = pruning.team if pruning else fireteam.simplify(team)

@@ -11,13 +11,16 @@ import fireteam
 from fireteam._settings import merge
 from fireteam._tables import table_text
 from fireteam.cli import _options as options
-from fireteam.cli import _search_options as search_options
-from fireteam.cli._progress import advice_if_stopped, progress_display
+from fireteam.cli import _paths as paths
+from fireteam.cli._battle_flags import StudyFlags
+from fireteam.cli._progress import progress_display
+from fireteam.cli._search_flags import SearchFlags
+from fireteam.cli._stopping import advice_if_stopped
 from fireteam.experiments._statistics import estimate
-from fireteam.studies import Findings, Study
 from fireteam.studies import _published as paper
+from fireteam.studies._findings import Findings
 from fireteam.studies._folder import StudyFolder
-from fireteam.studies._study import QUICK
+from fireteam.studies._study import QUICK, Study
 
 
 def study(
@@ -39,39 +42,14 @@ def study(
         str | None,
         typer.Option(metavar="ADDRESS", help="A Dask scheduler. [default: this machine's cores]"),
     ] = None,
-    search: Annotated[str | None, typer.Option(help="race or paper. [default: paper]")] = None,
-    budget: search_options.Budget = None,
-    generations: search_options.Generations = None,
-    start: search_options.Start = None,
-    fixed: search_options.Fixed = None,
-    exclude: search_options.Exclude = None,
-    one_tree: search_options.OneTree = False,
-    seed: options.Seed = None,
-    map_name: options.MapName = None,
-    view: Annotated[
-        list[float] | None,
-        typer.Option(metavar="PIXELS", help="Viewing distances. [default: 50, 200, 350, 500]"),
-    ] = None,
-    fov: Annotated[
-        list[float] | None,
-        typer.Option(metavar="DEGREES", help="Fields of view. [default: 90, 180]"),
-    ] = None,
-    opponent: Annotated[
-        list[str] | None,
-        typer.Option(
-            metavar="TEAM",
-            help="script, or a .team file to drive the enemy. Repeat this, --map, --view or --fov "
-            "to vary it. [default: script]",
-        ),
-    ] = None,
-    shared_perception: options.SharedPerception = None,
+    *,
+    search_flags: SearchFlags,
+    battle_flags: StudyFlags,
     threads: options.Threads = None,
     as_json: options.Json = False,
 ) -> None:
     """Evolve many teams in each of several environments, and compare them. Hours, or --quick."""
-    changes = options.game_changes(seed, map_name, view, fov, opponent, shared_perception)
-    changes |= options.given(vary=changes.pop("mix", None), runs=runs)
-    changes |= search_options.changes(search, budget, generations, start, fixed, exclude, one_tree)
+    changes = battle_flags.changes("vary") | search_flags.changes() | options.given(runs=runs)
     if study_file and study_file.is_dir() and not out:
         study_file, out = None, study_file
     plan = _plan(study_file, out, merge(QUICK, changes) if quick else changes)
@@ -95,23 +73,26 @@ def study(
 def _plan(study_file: Path | None, out: Path | None, changes: dict[str, Any]) -> Study:
     if not study_file and out and (folder := StudyFolder(out)).was_begun():
         return folder.study_as_edited().replace(**changes)
-    return (Study.load(study_file) if study_file else Study()).replace(**changes)
+    return Study.load(study_file, **changes) if study_file else Study().replace(**changes)
 
 
 def _how_to_go_on(folder: StudyFolder) -> str:
     if not folder.was_begun():
         return "Nothing was saved."
-    return f"Finished runs are kept. To go on: fireteam study --out {options.shown(folder.path)}"
+    return f"Finished runs are kept. To go on: fireteam study --out {paths.shown(folder.path)}"
 
 
 def _findings_text(findings: Findings) -> str:
     rows = [["Wins of 1,000", "Mean", "Best", "Paper's mean", "Paper's best"]]
     for environment, wins, place in zip(
-        findings.study.environments, findings.values("wins"), findings.places, strict=True
+        findings.study.environments,
+        findings.values("wins"),
+        paper.places(findings.study),
+        strict=True,
     ):
         theirs = (str(figures.get(place, "")) for figures in (paper.MEAN_WINS, paper.BEST_WINS))
         rows.append([environment.label, f"{estimate(wins):.0f}", str(max(wins)), *theirs])
-    lines = [table_text(rows if any(findings.places) else [row[:3] for row in rows])]
+    lines = [table_text(rows if any(paper.places(findings.study)) else [row[:3] for row in rows])]
     if tested := [claim for claim in findings.claims if claim.verdict != "not tested"]:
         lines += ["", "The paper's claims:"]
         lines += [

@@ -5,13 +5,15 @@ from typing import Annotated, Literal
 
 import typer
 
-from fireteam import reports
+import fireteam
 from fireteam._errors import InputError
 from fireteam.cli import _options as options
+from fireteam.cli import _paths as paths
+from fireteam.cli._battle_flags import BattleFlags
 from fireteam.cli._display import open_page
 from fireteam.cli._progress import progress_display
-from fireteam.experiments import MatchScenario
 from fireteam.experiments._match_folder import MatchFolder
+from fireteam.experiments._match_scenario import MatchScenario
 from fireteam.experiments._opening import open_folder
 from fireteam.reports._pages import check_page_path
 from fireteam.reports._watching import watch_saved_match
@@ -35,17 +37,13 @@ def watch(
     ] = None,
     out: Annotated[Path, typer.Option(help="The page to write.")] = Path("replay.html"),
     no_open: options.NoOpen = False,
-    seed: options.Seed = None,
-    map_name: options.MapName = None,
-    view: options.View = None,
-    fov: options.Fov = None,
-    opponent: options.Opponent = None,
-    shared_perception: options.SharedPerception = None,
+    *,
+    battle_flags: BattleFlags,
     threads: options.Threads = None,
 ) -> None:
     """Replay a game in the browser, and see why each agent acts."""
     check_page_path(out)
-    changes = options.game_changes(seed, map_name, view, fov, opponent, shared_perception)
+    changes = battle_flags.changes()
     of_battle, of_match = (
         options.given(game=game, pick=pick),
         options.given(run=run, capture=capture),
@@ -65,9 +63,9 @@ def watch(
             raise InputError(
                 f"{subject}: --run and --capture are for a folder of adapt; try --game"
             )
-        team, scenario = options.read_team(subject, scenario_file, changes)
+        team, scenario = paths.read_team(subject, scenario_file, changes)
         with progress_display(f"Replaying {subject}: {scenario.describe()}") as observer:
-            replay = reports.watch(team, scenario, **of_battle, threads=threads, observer=observer)
+            replay = fireteam.watch(team, scenario, **of_battle, threads=threads, observer=observer)
     replay.save(out)
-    print(f"{replay.title}: {replay.outcome}. Wrote {out}")
+    print(f"{replay.title}: {replay.outcome}.\n{replay.setting}\nWrote {out}")
     open_page(out, no_open)

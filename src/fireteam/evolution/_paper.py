@@ -16,8 +16,6 @@ from fireteam.evolution._space import Trees
 
 
 class PaperSearch(Search):
-    """The paper's search. Its `score` should include a cost for each node, as the paper's does."""
-
     def _default_limits(self) -> tuple[int | None, int | None]:
         return None, 100
 

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from fireteam._errors import InputError
 from fireteam.evolution._search import Score, Trial
-from fireteam.trees import Team, Tree, simplify
+from fireteam.trees import Team, Tree
 from fireteam.trees._nodes import AND, IF, OR
+from fireteam.trees._simplifying import simplify
 
 # Every part costs games to try.
 MAX_NODES = 2000
@@ -14,7 +15,7 @@ _GAMES, _FIRST_GAMES = 1000, 100
 _PLAINLY_WORSE = 8
 
 
-def prune(team: Team, score: Score, tolerance: float) -> Team:
+def pruned(team: Team, score: Score, tolerance: float) -> Team:
     """Cut branches and tests, largest first, while the score stays within the tolerance.
 
     All play the same games, so a part that never fires changes nothing. Each cut is held against

@@ -26,7 +26,11 @@ _TRIES_FOR_EACH_PLACE = 10
 
 
 class RaceSearch(Search):
-    """The default search. It adds its own cost for each node, so `score` should not."""
+    weighs_size = True
+
+    @classmethod
+    def can_follow(cls, generation: Generation) -> bool:
+        return len(generation.evidence) == len(generation.islands) == len(generation.teams)
 
     def finish(self, generation: Generation) -> Winner:
         """A play-off, on fresh games, among the last parents, earlier leaders and the start."""

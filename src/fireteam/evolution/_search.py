@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from random import Random
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from fireteam._errors import InputError
 from fireteam.evolution._settings import SearchSettings
@@ -65,6 +65,9 @@ class Search(ABC):
     A search keeps no state: each generation draws from its own stream of the seed.
     """
 
+    # Whether it weighs a team's size itself. If not, `score` should have a cost for each node.
+    weighs_size: ClassVar[bool] = False
+
     def __init__(
         self,
         language: Language,
@@ -86,6 +89,11 @@ class Search(ABC):
             raise InputError(
                 f"search.budget: {self._budget:,} games are too few; one generation needs {least:,}"
             )
+
+    @classmethod
+    def can_follow(cls, generation: Generation) -> bool:
+        """Whether a generation that was read from a file has all that a step needs."""
+        return min(generation.fitness) >= 0 and not generation.evidence
 
     def run(self) -> Winner:
         """The whole search."""

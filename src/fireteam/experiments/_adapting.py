@@ -6,19 +6,18 @@ from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack
 from pathlib import Path
-from random import Random
 
 from fireteam._errors import InputError, require_type
 from fireteam._files import PathLike
 from fireteam._flags import RED, FlagGame, FlagVenue
-from fireteam.arena._arena import check_threads
+from fireteam._threads import check_threads
 from fireteam.experiments._adaptation import Adaptation
-from fireteam.experiments._commanders import Commander
+from fireteam.experiments._games import GAMES
 from fireteam.experiments._match_folder import MatchFolder
-from fireteam.experiments._match_scenario import Contest, MatchScenario, OpenArenaScenario
+from fireteam.experiments._match_scenario import Contest, MatchScenario
 from fireteam.experiments._matches import Decision, Match, play_match
 from fireteam.experiments._progress import Observer
-from fireteam.experiments._recruiting import recruit
+from fireteam.experiments._recruiting import commanders_for
 
 
 def adapt(
@@ -31,19 +30,21 @@ def adapt(
 ) -> Adaptation:
     """Play the runs of a `MatchScenario` or an `OpenArenaScenario`.
 
-    With `out`, each is saved in that folder as it ends. `resume` keeps those that are there.
+    With `out`, each is saved in that folder as it ends. `resume` goes on with the runs there.
+    Their scenario may then be left out; if it is given, only the number of runs may differ.
     """
-    scenario = scenario or MatchScenario()
-    if not isinstance(scenario, OpenArenaScenario):
-        require_type(scenario, MatchScenario, "MatchScenario.load")
-    threads = check_threads(threads)
-    observer = observer or Observer()
-    if resume and out is None:
-        raise InputError("resume: name the folder to go on in, with out")
     folder = None if out is None else MatchFolder(Path(out), resume=resume)
+    if resume and not folder:
+        raise InputError("resume needs out, the folder of the runs")
+    if resume and folder and scenario is None:
+        scenario = folder.scenario_as_edited()
+    scenario = scenario or MatchScenario()
+    if not isinstance(scenario, Contest):
+        require_type(scenario, MatchScenario, "MatchScenario.load")
+    threads, observer = check_threads(threads), observer or Observer()
     # A bad map, name or file is refused before anything is shown or written.
     commanders_for(scenario, 0)
-    venue = scenario.venue()
+    venue = GAMES[scenario.game].venue(scenario)
     with ExitStack() as stack:
         ended = stack.enter_context(folder.claim(scenario)) if folder else {}
         if isinstance(scenario, MatchScenario):
@@ -90,18 +91,6 @@ def play_run(
     return match, decisions
 
 
-def commanders_for(scenario: Contest, run: int) -> list[Commander]:
-    """Ours, then theirs."""
-    random, commanders = Random(f"{scenario.seed} {run}"), []
-    for key, target_share in [("learner", scenario.target_share), ("opponent", None)]:
-        try:
-            name = getattr(scenario, key)
-            commanders.append(recruit(name, scenario, random.getrandbits(63), target_share))
-        except InputError as error:
-            raise InputError(f"{key}: {error}") from None
-    return commanders
-
-
 class _Series:
     """Worker threads play the runs, and the calling thread alone talks to the observer."""
 
@@ -132,7 +121,7 @@ class _Series:
 
     def _report(self, observer: Observer) -> None:
         if captures := sum(self._progress.get() for _ in range(self._progress.qsize())):
-            observer.games_ended(captures)
+            observer.steps_ended(captures)
 
     def _play(self, run: int) -> Match:
         scenario = self._scenario

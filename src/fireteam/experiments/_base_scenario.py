@@ -10,9 +10,11 @@ import pydantic
 
 from fireteam._errors import InputError, quote
 from fireteam._files import PathLike, read_text
-from fireteam._settings import Integer, Settings, merge, parse_table, setting, to_toml, validate
+from fireteam._settings import Integer, PublicSettings, merge, setting, validate
+from fireteam._toml import parse_table, to_toml
 from fireteam.arena import Map
-from fireteam.evolution import SearchSettings
+from fireteam.arena._map_files import is_from_editor
+from fireteam.evolution._settings import SearchSettings
 
 OF_OWN_GAME = "this is from a game of your own, which only its OwnGame can play, in Python"
 _COMPLETE = "A complete fireteam scenario, with its map."
@@ -31,19 +33,22 @@ def _load_map(given: object) -> object:
 NamedMap = Annotated[Map, pydantic.BeforeValidator(_load_map)]
 
 
-class BaseScenario(Settings):
+class BaseScenario(PublicSettings):
     seed: Integer = setting(0, "fixes all that is random", 0, 2**63 - 1)
 
     @classmethod
     def load(cls, path: PathLike, **changes: Any) -> Self:
         """Read a scenario file. `changes` take the place of its own settings."""
         text = read_text(Path(path))
+        is_a_map = InputError(f"{path}: this is a map, not a scenario; give it with --map")
+        if is_from_editor(Path(path)):
+            raise is_a_map
         # Defaults would silently stand in for whatever was lost.
         if text.startswith(f"# {_COMPLETE}") and _END not in text:
             raise InputError(f"{path}: the file is cut off: it lacks its last line, '# {_END}'")
         table = parse_table(text, path)
         if "width" in table and "height" in table:
-            raise InputError(f"{path}: this is a map, not a scenario; give it with --map")
+            raise is_a_map
         if "language" in table and "language" not in cls.model_fields:
             raise InputError(f"{path}: {OF_OWN_GAME}")
         # A file that has been replaced need not be there.
@@ -110,31 +115,3 @@ def template_text(defaults: BaseScenario, command: str) -> str:
         "A file that it names, such as a map, is read from this folder."
     )
     return to_toml(defaults, heading, **defaults._short_forms())
-
-
-def differences(first: Mapping[str, Any], second: Mapping[str, Any]) -> list[str]:
-    """Each setting on which two dumped scenarios differ, in words."""
-    found = []
-    for key, value in first.items():
-        if key in ("map", "opponent", "start", "search.start"):
-            same = _nameless(value) == _nameless(second[key])
-            found += [] if same else [f"the {key} is another one"]
-        elif isinstance(value, Mapping):
-            inner = differences(value, second[key])
-            found += [text if text.startswith("the ") else f"{key}.{text}" for text in inner]
-        elif value != second[key]:
-            found.append(f"{key} is {_text(value)}, not {_text(second[key])}")
-    return found
-
-
-def _nameless(value: object) -> object:
-    """A map or a team is the same whatever file it came from."""
-    if isinstance(value, tuple):
-        return tuple(map(_nameless, value))
-    return {**value, "name": ""} if isinstance(value, Mapping) else value
-
-
-def _text(value: object) -> str:
-    if isinstance(value, tuple):
-        return f"[{', '.join(map(_text, value))}]"
-    return str(value).lower().removesuffix(".0")

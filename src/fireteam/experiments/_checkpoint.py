@@ -8,9 +8,11 @@ import pydantic
 
 from fireteam._errors import InputError, quote
 from fireteam._files import parse_stored
-from fireteam._settings import parse_table, validate
+from fireteam._settings import validate
+from fireteam._toml import parse_table
 from fireteam.arena import LANGUAGE
-from fireteam.evolution import Generation
+from fireteam.evolution._methods import SEARCHES
+from fireteam.evolution._search import Generation
 from fireteam.experiments._base_scenario import OF_OWN_GAME, SearchScenario
 from fireteam.experiments._progress import HistoryRow
 from fireteam.trees import Language, Team, Tree
@@ -104,12 +106,9 @@ def read_checkpoint(path: Path, kind: RunKind[Plan, Row]) -> tuple[Checkpoint[Ro
         raise (damaged if language == LANGUAGE else InputError(f"{path}: {cause}")) from None
     except ValueError:
         raise damaged from None
-    details = len(teams) if scenario.search.method == "race" else 0
     if not (
         history
         and len(teams) == len(stored.fitness) > 0
-        and len(stored.evidence) == len(stored.islands) == details
-        and (details or min(stored.fitness) >= 0)
         and all(len(team.trees) == scenario.team_size for team in (*teams, *champions))
     ):
         raise damaged
@@ -122,6 +121,8 @@ def read_checkpoint(path: Path, kind: RunKind[Plan, Row]) -> tuple[Checkpoint[Ro
         islands=stored.islands,
         champions=champions,
     )
+    if not SEARCHES[scenario.search.method].can_follow(generation):
+        raise damaged
     checkpoint = Checkpoint(generation, history, best, stored.previous_best, stored.games_at_end)
     return checkpoint, scenario
 

@@ -8,10 +8,10 @@ from typing import Any
 
 from fireteam._errors import InputError, require_type
 from fireteam.arena._arena import Totals
-from fireteam.evolution import Trial
+from fireteam.evolution._search import Trial
 from fireteam.experiments._fitness import standardised_fitness
 from fireteam.experiments._progress import Observer
-from fireteam.experiments._scenario import Scenario
+from fireteam.experiments._scenario import Scenario, label
 from fireteam.experiments._venue import Venue
 from fireteam.trees import Team
 
@@ -113,7 +113,7 @@ def judge(team: Team, venue: Venue, games: int, observer: Observer) -> Evaluatio
         updates=totals.updates,
         seconds=seconds,
         environments=tuple(
-            Tally(scenario.label(environment), part.games, part.wins)
+            Tally(label(scenario, environment), part.games, part.wins)
             for environment, part in zip(venue.environments, parts, strict=True)
             if len(parts) > 1
         ),

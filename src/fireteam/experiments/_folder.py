@@ -1,22 +1,17 @@
 """A folder of results. One process writes it at a time, and each file is replaced in one step."""
 
-import csv
-import io
 import json
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import shutil
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TypeVar
 
 import filelock
-import pydantic
 
 from fireteam._errors import InputError
 from fireteam._files import PARTIAL_SUFFIX, require_folder, write_text
 
-Row = TypeVar("Row", bound=pydantic.BaseModel)
-
-CSV_DECIMALS = 6
 _RESULT_FORMAT = 1
 
 
@@ -36,6 +31,11 @@ class Folder:
         text = json.dumps({"format": _RESULT_FORMAT, **result}, indent=2)
         write_text(self._result_path, text + "\n")
 
+    def _unfinish(self) -> None:
+        """The result and the report would no longer describe a folder that gets more runs."""
+        self._result_path.unlink(missing_ok=True)
+        self.report_path.unlink(missing_ok=True)
+
     def _check_usable(self) -> None:
         if self._contents():
             raise InputError(f"{self.path}: this folder is not empty; choose another folder")
@@ -53,9 +53,18 @@ class Folder:
             raise InputError(f"{self.path}: another run is writing to this folder") from None
         try:
             self._check_usable()
+            self._sweep()
             yield
         finally:
             lock.release()
+
+    def _sweep(self) -> None:
+        """Remove what a killed run was in the middle of writing."""
+        for partial in list(self.path.rglob(f".*{PARTIAL_SUFFIX}")):
+            if partial.is_dir():
+                shutil.rmtree(partial)
+            else:
+                partial.unlink(missing_ok=True)
 
     def _contents(self) -> list[Path]:
         """All but what a killed run leaves behind."""
@@ -66,21 +75,28 @@ class Folder:
         ]
 
 
-def write_csv(path: Path, columns: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(columns)
-    writer.writerows(
-        [round(v, CSV_DECIMALS) if isinstance(v, float) else v for v in row] for row in rows
-    )
-    write_text(path, text.getvalue())
+class ResumableFolder(Folder, ABC):
+    """Work that is here already goes on only if that is asked for."""
 
+    def __init__(self, path: Path, *, resume: bool) -> None:
+        super().__init__(path)
+        self._resume = resume
 
-def read_csv(path: Path, kind: type[Row]) -> list[Row]:
-    try:
-        with path.open(encoding="utf-8-sig", newline="") as file:
-            return [kind.model_validate(row) for row in csv.DictReader(file)]
-    except FileNotFoundError as error:
-        raise InputError(f"{path}: {error.strerror}") from None
-    except (ValueError, csv.Error):
-        raise InputError(f"{path}: this is no longer the table that fireteam wrote") from None
+    @abstractmethod
+    def was_begun(self) -> bool: ...
+
+    @abstractmethod
+    def _nothing_to_resume(self) -> InputError: ...
+
+    def _check_usable(self) -> None:
+        if self.was_begun():
+            if not self._resume:
+                raise InputError(
+                    f"{self.path}: this folder holds a run; go on with it using --resume "
+                    "(resume=True in Python), or choose another folder"
+                )
+        elif not self._resume:
+            super()._check_usable()
+        # An empty folder may be resumed, since a run may have stopped before it wrote anything.
+        elif self._contents() or not self.path.exists():
+            raise self._nothing_to_resume()

@@ -9,13 +9,15 @@ from queue import SimpleQueue
 from fireteam._errors import InputError, quote
 from fireteam._flags import RED
 from fireteam.adaptation import Learner, load_learner
-from fireteam.experiments._adapting import commanders_for
+from fireteam.experiments._commander_names import halves
 from fireteam.experiments._commanders import Commander, Learning
 from fireteam.experiments._folder import Folder
-from fireteam.experiments._match_scenario import THEN, OpenArenaScenario
+from fireteam.experiments._match_scenario import OpenArenaScenario
 from fireteam.experiments._matches import Match, play_match
+from fireteam.experiments._recruiting import commanders_for
 from fireteam.openarena._rules import Address
 from fireteam.openarena._server import QUIT
+from fireteam.openarena._venue import OpenArena
 
 
 class _HostFolder(Folder):
@@ -48,10 +50,10 @@ def host(
     """Red is ours. This ends when `quit` is `typed`, and raises if the server fails."""
     folder = _HostFolder(out)
     for name in (scenario.learner, scenario.opponent):
-        if THEN in name:
+        if len(halves(name)) > 1:
             raise InputError(f"{quote(name)}: a live match has no halfway point to change at")
     commanders_for(scenario, 0)
-    venue = scenario.venue()
+    venue = OpenArena(scenario)
     with folder.claim():
         commanders = _commanders(scenario, folder)
 

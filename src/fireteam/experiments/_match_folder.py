@@ -1,6 +1,5 @@
 """The folder that `adapt` writes: the scenario, and each run's captures, decisions and learner."""
 
-import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,13 +9,19 @@ import pydantic
 
 from fireteam._errors import InputError
 from fireteam._files import PARTIAL_SUFFIX, read_text, write_text
-from fireteam._flags import ROLES, SIDES
-from fireteam._settings import read_table
+from fireteam._flags import ROLES, SIDES, STATES
+from fireteam._settings import validate
+from fireteam._toml import parse_table
 from fireteam.adaptation import load_learner
-from fireteam.experiments._base_scenario import complete_text, differences
-from fireteam.experiments._folder import Folder, read_csv, write_csv
-from fireteam.experiments._match_scenario import Contest, kind_in
+from fireteam.experiments._base_scenario import complete_text
+from fireteam.experiments._commander_files import COMMANDERS, naming_copies, save_copies
+from fireteam.experiments._csv import read_csv, write_csv
+from fireteam.experiments._folder import ResumableFolder
+from fireteam.experiments._games import DEFAULT_GAME, scenario_kind
+from fireteam.experiments._match_scenario import Contest, with_files_from
 from fireteam.experiments._matches import Decision, Match
+from fireteam.experiments._settings_record import SettingsRecord
+from fireteam.experiments._wording import differences
 
 
 class _CaptureRow(pydantic.BaseModel, allow_inf_nan=False):
@@ -26,38 +31,47 @@ class _CaptureRow(pydantic.BaseModel, allow_inf_nan=False):
 
 class _DecisionRow(_CaptureRow):
     event: str
-    state: Literal["both_home", "theirs_away", "ours_away", "both_away"]
+    state: Literal[STATES]  # type: ignore[valid-type]
     defend: pydantic.NonNegativeInt
     roam: pydantic.NonNegativeInt
     escort: pydantic.NonNegativeInt
     attack: pydantic.NonNegativeInt
 
 
-class MatchFolder(Folder):
+class MatchFolder(ResumableFolder):
     def __init__(self, path: Path, *, resume: bool = False) -> None:
-        super().__init__(path)
-        self._resume = resume
+        super().__init__(path, resume=resume)
+        self._record = SettingsRecord(path / "adapt.json", self.scenario_path)
 
     def was_begun(self) -> bool:
-        return self.scenario_path.is_file() and "learner" in read_table(self.scenario_path)
+        return self._record.exists()
+
+    def scenario(self) -> Contest:
+        """As the runs were made."""
+        return with_files_from(self._recorded(), self.path)
+
+    def scenario_as_edited(self) -> Contest:
+        if not self.was_begun():
+            raise self._nothing_to_resume()
+        made = self.scenario()
+        return made.load(self.scenario_path) if self.scenario_path.exists() else made
 
     @contextmanager
     def claim(self, scenario: Contest) -> Iterator[dict[int, Match]]:
         """Lock the folder, and give the runs that have ended in it, counting from 0."""
         with self._locked():
-            scenario = scenario.with_files_from(Path.cwd())
+            stored = naming_copies(with_files_from(scenario, Path.cwd()))
             if self.was_begun():
-                self._check_same(scenario)
+                self._check_same(stored)
             ended = {number - 1: self.read_run(number, scenario) for number in self.run_numbers()}
-            self._result_path.unlink(missing_ok=True)
-            self.report_path.unlink(missing_ok=True)
-            write_text(self.scenario_path, complete_text(scenario))
+            self._unfinish()
+            save_copies(scenario, self.path)
+            self._record.save(complete_text(stored))
             yield ended
 
     def save_run(self, number: int, match: Match, decisions: Sequence[Decision]) -> None:
         """The run's own folder appears only once it is whole."""
         partial = self.path / f".run-{number}{PARTIAL_SUFFIX}"
-        shutil.rmtree(partial, ignore_errors=True)
         partial.mkdir()
         write_csv(
             partial / "captures.csv",
@@ -80,9 +94,6 @@ class MatchFolder(Folder):
         if match.fault:
             write_text(partial / "fault.txt", match.fault + "\n")
         partial.rename(self.path / f"run-{number}")
-
-    def scenario(self) -> Contest:
-        return kind_in(self.scenario_path).load(self.scenario_path)
 
     def run_numbers(self) -> list[int]:
         """Of the runs that have ended."""
@@ -110,11 +121,13 @@ class MatchFolder(Folder):
             for row in read_csv(self.path / f"run-{number}" / "decisions.csv", _DecisionRow)
         ]
 
+    def _recorded(self) -> Contest:
+        table = parse_table(self._record.text(), self._record.path)
+        kind = scenario_kind(table.get("game", DEFAULT_GAME), self._record.path)
+        return validate(kind, table, self._record.path)
+
     def _check_same(self, scenario: Contest) -> None:
-        begun, most = (
-            self.scenario().with_files_from(Path.cwd()),
-            max(self.run_numbers(), default=0),
-        )
+        begun, most = self._recorded(), max(self.run_numbers(), default=0)
         changes = ["the game is another one"]
         if type(begun) is type(scenario):
             changes = differences(
@@ -127,10 +140,10 @@ class MatchFolder(Folder):
         if scenario.runs < most:
             raise InputError(f"{self.path}: run {most} has ended, so there cannot be fewer runs")
 
-    def _check_usable(self) -> None:
-        if not self.was_begun():
-            super()._check_usable()
-        elif not self._resume:
-            raise InputError(
-                f"{self.path}: this folder is not empty; choose another, or go on with --resume"
-            )
+    def _contents(self) -> list[Path]:
+        # The copies are made before the record. The lock file tells them from a stranger's.
+        is_ours = self._lock_path.exists()
+        return [path for path in super()._contents() if not (is_ours and path.name == COMMANDERS)]
+
+    def _nothing_to_resume(self) -> InputError:
+        return InputError(f"{self.path}: there are no runs of adapt here to resume")

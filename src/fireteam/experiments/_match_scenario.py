@@ -1,39 +1,26 @@
 """Everything that fixes the result of matches of capture the flag."""
 
 from abc import abstractmethod
-from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal
 
 import pydantic
 
-from fireteam._errors import InputError, quote, suggest
-from fireteam._flags import ROLES, FlagVenue
-from fireteam._settings import AnyCase, Integer, Number, Settings, read_table, setting
-from fireteam.adaptation._bayes import BayesSettings
-from fireteam.adaptation._team import TeamSettings
-from fireteam.arena._codes import UPDATES_A_SECOND
-from fireteam.arena._flag_game import FlagArena
+from fireteam._flags import ROLES, OrderRules
+from fireteam._settings import AnyCase, Integer, Number, setting
+from fireteam.adaptation._methods import LearnerSettings
 from fireteam.arena._flag_rules import FlagRules
 from fireteam.experiments._base_scenario import ArenaScenario, BaseScenario, NamedMap
-from fireteam.experiments._commanders import Commander, GamesOwn, Stock
+from fireteam.experiments._commander_names import halves, short_name, with_files_as
 from fireteam.openarena._rules import ServerRules
-from fireteam.openarena._venue import OpenArena
-
-# Joins two commanders into one that changes halfway through a match.
-THEN = "-then-"
 
 _Role = Annotated[Literal["defend", "roam", "escort", "attack"], AnyCase]
 
 
-class Learners(Settings):
-    team: TeamSettings = TeamSettings()
-    bayes: BayesSettings = BayesSettings()
-
-
-class Contest(BaseScenario):
+class Contest(OrderRules, BaseScenario):
     """The two commanders and the length of their matches, in either game."""
 
+    game: str
     learner: str = setting("team", "our commander")
     opponent: str = setting("stock", "theirs")
     captures: Integer = setting(300, "in a run, by both sides together", 1, 1_000_000)
@@ -42,22 +29,11 @@ class Contest(BaseScenario):
     roles: tuple[_Role, ...] = setting(ROLES, "open to the learners and to random")
     patience: Number = setting(120, "seconds with no event until those choose again", 5, 1e6)
     time_limit: Number = setting(3600, "seconds with no capture that end a run", 1, 1e6)
-    learners: Learners = Learners()
+    learners: LearnerSettings = LearnerSettings()
 
     @property
     @abstractmethod
     def team_size(self) -> int: ...
-
-    @property
-    @abstractmethod
-    def order_delay(self) -> float:
-        """In seconds."""
-
-    @abstractmethod
-    def venue(self) -> FlagVenue: ...
-
-    @abstractmethod
-    def stock_leader(self, seed: int) -> Commander: ...
 
     @abstractmethod
     def _place(self) -> str: ...
@@ -70,12 +46,6 @@ class Contest(BaseScenario):
             f"on {self._place()}, {self.team_size} a side, seed {self.seed}"
         )
 
-    def with_files_from(self, folder: Path) -> Self:
-        """A copy that names its files in full, so that it can be saved anywhere."""
-        table = self.model_dump(exclude={"map"})
-        self._resolve_paths(table, folder)
-        return self.replace(**table)
-
     @pydantic.field_validator("roles")
     @classmethod
     def _order_roles(cls, roles: tuple[str, ...]) -> tuple[str, ...]:
@@ -86,8 +56,8 @@ class Contest(BaseScenario):
     @pydantic.field_validator("learner", "opponent")
     @classmethod
     def _check_one_change(cls, name: str) -> str:
-        if name.count(THEN) > 1:
-            raise ValueError(f"a commander can change only once, as in 'rush{THEN}turtle'")
+        if len(halves(halves(name)[-1])) > 1:
+            raise ValueError("a commander can change only once, as in 'rush-then-turtle'")
         return name
 
     @classmethod
@@ -95,7 +65,7 @@ class Contest(BaseScenario):
         super()._resolve_paths(table, folder)
         for key in ("learner", "opponent"):
             if isinstance(table.get(key), str):
-                table[key] = located(table[key], folder)
+                table[key] = with_files_as(table[key], folder.joinpath)
 
 
 class MatchScenario(Contest, ArenaScenario, FlagRules):
@@ -111,16 +81,6 @@ class MatchScenario(Contest, ArenaScenario, FlagRules):
     def team_size(self) -> int:
         return self.team.size
 
-    @property
-    def order_delay(self) -> float:
-        return self.flags.order_delay / UPDATES_A_SECOND
-
-    def venue(self) -> FlagArena:
-        return FlagArena(self, self.map)
-
-    def stock_leader(self, seed: int) -> Commander:
-        return Stock(self.team.size, seed)
-
     def _place(self) -> str:
         return self.map.name
 
@@ -134,16 +94,6 @@ class OpenArenaScenario(Contest, ServerRules):
     def team_size(self) -> int:
         return self.team.size
 
-    @property
-    def order_delay(self) -> float:
-        return self.orders.delay
-
-    def venue(self) -> OpenArena:
-        return OpenArena(self)
-
-    def stock_leader(self, seed: int) -> Commander:
-        return GamesOwn()
-
     def _place(self) -> str:
         return f"OpenArena's {self.map} at skill {self.team.skill:g}"
 
@@ -156,26 +106,8 @@ class OpenArenaScenario(Contest, ServerRules):
             ]
 
 
-GAMES: Mapping[str, type[Contest]] = {"arena": MatchScenario, "openarena": OpenArenaScenario}
-
-
-def kind_in(path: Path, otherwise: str = "arena") -> type[Contest]:
-    """The kind of scenario that a file holds."""
-    game = str(read_table(path).get("game", otherwise))
-    if game.lower() not in GAMES:
-        raise InputError(f"{path}: game: there is no {quote(game)}{suggest(game, GAMES)}")
-    return GAMES[game.lower()]
-
-
-def is_file(name: str) -> bool:
-    return name.lower().endswith((".toml", ".json"))
-
-
-def located(name: str, folder: Path) -> str:
-    """The commander's name, with any file in it taken from the folder."""
-    return THEN.join(str(folder / part) if is_file(part) else part for part in name.split(THEN))
-
-
-def short_name(name: str) -> str:
-    """The commander's name without folders, which a page that is shared should not give away."""
-    return THEN.join(Path(part).name for part in name.split(THEN))
+def with_files_from(scenario: Contest, folder: Path) -> Contest:
+    """A copy in which the paths of files start at the folder."""
+    table = scenario.model_dump(exclude={"map"})
+    scenario._resolve_paths(table, folder)
+    return scenario.replace(**table)

@@ -43,10 +43,10 @@ class Observer:
     """Is told of progress, and ignores it. Override what you want to hear."""
 
     def stage_began(self, stage: Stage, done: int, total: int | None) -> None:
-        """`total` is the stage's games, if it plays any. A resumed run has `done` some."""
+        """`total` counts the stage's steps, if that is known. A resumed stage has `done` some."""
 
-    def games_ended(self, games: int) -> None:
-        """So many more of the stage's games, or of its captures or runs, have been played."""
+    def steps_ended(self, steps: int) -> None:
+        """So many more steps are done: games, captures, runs or samples, as the stage has it."""
 
     def generation_ended(self, summary: GenerationSummary) -> None:
         """A generation has been judged and, if the run has a folder, saved."""

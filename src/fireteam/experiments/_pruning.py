@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from statistics import NormalDist
 from typing import Any
 
-from fireteam import evolution
+from fireteam.evolution._pruning import pruned
+from fireteam.evolution._search import Trial
 from fireteam.experiments._evaluation import Evaluation, judge, venue_for
 from fireteam.experiments._fitness import race_fitness
 from fireteam.experiments._progress import Observer
@@ -54,10 +55,10 @@ def prune(
     observer = observer or Observer()
     venue = venue_for(team, scenario or Scenario(), threads, observer)
 
-    def score(trials: Sequence[evolution.Trial]) -> list[float]:
+    def score(trials: Sequence[Trial]) -> list[float]:
         results = venue.play(trials, Observer(), FIRST_PRUNING_GAME)
         return [race_fitness(totals, venue.scenario) for totals in results]
 
     observer.stage_began("pruning", 0, None)
-    pruned = evolution.prune(team, score, _TOLERANCE)
-    return Pruning(pruned, *(judge(each, venue, _FRESH_GAMES, observer) for each in (team, pruned)))
+    short = pruned(team, score, _TOLERANCE)
+    return Pruning(short, *(judge(each, venue, _FRESH_GAMES, observer) for each in (team, short)))

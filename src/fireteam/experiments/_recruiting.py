@@ -1,17 +1,21 @@
 """From a commander's name, as a user gives it, to the commander."""
 
 from pathlib import Path
+from random import Random
 from typing import Annotated, Self
 
 import pydantic
 
 from fireteam._errors import InputError, quote, suggest
 from fireteam._flags import CAPTURES, ROLES, SIGNS, STATES
-from fireteam._settings import Number, Settings, read_table, validate
+from fireteam._settings import Number, Settings, validate
+from fireteam._toml import read_table
 from fireteam.adaptation import Game, Learner, load_learner
-from fireteam.adaptation._loading import LEARNERS
+from fireteam.adaptation._methods import AIMING, LEARNERS
+from fireteam.experiments._commander_names import halves, is_file
 from fireteam.experiments._commanders import Commander, Fixed, Haphazard, Learning, Switching
-from fireteam.experiments._match_scenario import THEN, Contest, is_file
+from fireteam.experiments._games import GAMES
+from fireteam.experiments._match_scenario import Contest
 
 _ALL_IN_ONE_ROLE = {"rush": "attack", "turtle": "defend"}
 NAMES = (*LEARNERS, "stock", "random", *_ALL_IN_ONE_ROLE)
@@ -39,10 +43,22 @@ class _Table(Settings):
     both_away: _Row
 
 
+def commanders_for(scenario: Contest, run: int) -> list[Commander]:
+    """Ours, then theirs."""
+    random, commanders = Random(f"{scenario.seed} {run}"), []
+    for key, target_share in [("learner", scenario.target_share), ("opponent", None)]:
+        try:
+            name = getattr(scenario, key)
+            commanders.append(recruit(name, scenario, random.getrandbits(63), target_share))
+        except InputError as error:
+            raise InputError(f"{key}: {error}") from None
+    return commanders
+
+
 def recruit(name: str, scenario: Contest, seed: int, target_share: float | None) -> Commander:
     size, known = scenario.team_size, name.lower()
-    if THEN in name:
-        first, second = name.split(THEN, 1)
+    if halves(name) != [name]:
+        first, second = halves(name)
         return Switching(
             recruit(first, scenario, seed, target_share),
             recruit(second, scenario, seed + 1, target_share),
@@ -56,7 +72,7 @@ def recruit(name: str, scenario: Contest, seed: int, target_share: float | None)
     if target_share is not None:
         raise _cannot_aim(name)
     if known == "stock":
-        return scenario.stock_leader(seed)
+        return GAMES[scenario.game].stock_leader(size, seed)
     if known == "random":
         return Haphazard(scenario.roles, size, seed, scenario.patience)
     if known in _ALL_IN_ONE_ROLE:
@@ -73,7 +89,7 @@ def _learner(name: str, scenario: Contest, seed: int, target_share: float | None
     )
     aim = {} if target_share is None else {"target_share": target_share}
     kind = name.lower() if name.lower() in LEARNERS else load_learner(name).name
-    if aim and kind != "bayes":
+    if aim and kind not in AIMING:
         raise _cannot_aim(kind)
     if name.lower() in LEARNERS:
         settings = dict(getattr(scenario.learners, kind)) | aim
@@ -87,4 +103,5 @@ def _learner(name: str, scenario: Contest, seed: int, target_share: float | None
 
 
 def _cannot_aim(name: str) -> InputError:
-    return InputError(f"target_share needs the learner 'bayes', not {quote(name)}")
+    able = " or ".join(map(quote, AIMING))
+    return InputError(f"target_share needs the learner {able}, not {quote(name)}")

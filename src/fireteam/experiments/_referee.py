@@ -6,8 +6,8 @@ from statistics import fmean
 
 from fireteam.arena import LANGUAGE
 from fireteam.arena._arena import Totals
-from fireteam.evolution import Generation, Search, Trial
 from fireteam.evolution._methods import SEARCHES
+from fireteam.evolution._search import Generation, Search, Trial
 from fireteam.experiments._fitness import race_fitness, standardised_fitness
 from fireteam.experiments._progress import GenerationSummary, Observer
 from fireteam.experiments._venue import FIRST_SEARCH_GAME, Venue
@@ -17,13 +17,14 @@ from fireteam.trees import Team
 class Referee:
     def __init__(self, venue: Venue, observer: Observer) -> None:
         self._venue, self._scenario, self._observer = venue, venue.scenario, observer
+        self._method = SEARCHES[self._scenario.search.method]
         # By identity, since equal teams in one generation are judged apart.
         self._results: dict[int, tuple[Team, Totals]] = {}
 
     def search(self) -> Search:
         """The scenario's search, with this as its referee."""
         scenario, settings = self._scenario, self._scenario.search
-        return SEARCHES[settings.method](
+        return self._method(
             LANGUAGE,
             scenario.team.size,
             self.score,
@@ -40,9 +41,10 @@ class Referee:
         for (team, _), totals in zip(trials, results, strict=True):
             _, earlier = self._results.get(id(team), (team, Totals()))
             self._results[id(team)] = team, earlier + totals
-            is_race = self._scenario.search.method == "race"
             scores.append(
-                race_fitness(totals, self._scenario) if is_race else self._fitness(team, totals)
+                race_fitness(totals, self._scenario)
+                if self._method.weighs_size
+                else self._fitness(team, totals)
             )
         return scores
 

@@ -10,7 +10,5 @@ from fireteam.experiments._search_folder import SearchFolder
 
 
 class RunFolder(SearchFolder[Scenario, GenerationSummary]):
-    _RESUME = "--resume"
-
     def __init__(self, path: Path, *, resume: bool = False) -> None:
         super().__init__(path, RunKind(LANGUAGE, Scenario, GenerationSummary), resume=resume)

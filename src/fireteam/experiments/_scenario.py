@@ -12,10 +12,11 @@ from fireteam._errors import count
 from fireteam._settings import Number, Settings, merge, setting
 from fireteam.arena import Map
 from fireteam.arena._rules import FAR, Rules
-from fireteam.evolution import SearchSettings
+from fireteam.evolution._settings import SearchSettings
 from fireteam.experiments._base_scenario import ArenaScenario, NamedMap, SearchScenario
 from fireteam.experiments._fitness import FitnessSettings
 from fireteam.experiments._named_teams import SCRIPT, NamedTeam, Opponent, is_script
+from fireteam.experiments._wording import word
 from fireteam.trees import Team
 
 MAX_ENVIRONMENTS = 64
@@ -30,6 +31,16 @@ class Mix(Settings):
     fov: tuple[Annotated[Number, pydantic.Field(ge=1, le=360)], ...] = setting((), "fields of view")
     map: tuple[NamedMap, ...] = setting((), "maps")
     opponent: tuple[Opponent, ...] = setting((), "opponents")
+
+    @pydantic.field_validator("*")
+    @classmethod
+    def _check_distinct(cls, values: tuple[Any, ...]) -> tuple[Any, ...]:
+        if len(values) > MAX_ENVIRONMENTS:
+            raise ValueError(f"{len(values):,} values are over the limit of {MAX_ENVIRONMENTS}")
+        for index, value in enumerate(values):
+            if value in values[:index]:
+                raise ValueError(f"{word(value)} is there twice")
+        return values
 
 
 class ArenaSearchSettings(SearchSettings):
@@ -78,11 +89,6 @@ class Scenario(ArenaScenario, SearchScenario, Rules):
             f"{self.team.size} against {self.enemy.size}{driver} on {maps}, "
             f"view {views}, fov {fovs}{shared}, seed {self.seed}"
         )
-
-    def label(self, environment: "Scenario") -> str:
-        """What tells one of the environments from the others."""
-        mixed = [name for name, values in self.mix if len(values) > 1]
-        return ", ".join(f"{name} {environment._words(name)}" for name in mixed)
 
     def _values(self, name: str) -> tuple[Any, ...]:
         return getattr(self.mix, name) or (getattr(self, name),)
@@ -133,13 +139,12 @@ class Scenario(ArenaScenario, SearchScenario, Rules):
         return self
 
 
-def word(value: object) -> str:
-    """A setting's value, as a label shows it."""
-    match value:
-        case Team():
-            return value.source
-        case Map():
-            return value.name
-        case tuple():
-            return f"[{' '.join(map(word, value))}]"
-    return value if isinstance(value, str) else str(value).lower().removesuffix(".0")
+def label(scenario: Scenario, environment: Scenario) -> str:
+    """What tells one of a mix's environments from the others."""
+    mixed = [name for name, values in scenario.mix if len(values) > 1]
+    return ", ".join(f"{name} {environment._words(name)}" for name in mixed)
+
+
+def opposing_team(environment: Scenario) -> Team | None:
+    """None for the script."""
+    return environment.opponent if isinstance(environment.opponent, Team) else None

@@ -8,8 +8,8 @@ from typing import Generic
 
 from fireteam._errors import InputError
 from fireteam._files import write_text
-from fireteam.evolution import Search
-from fireteam.experiments._base_scenario import complete_text, differences
+from fireteam.evolution._search import Search
+from fireteam.experiments._base_scenario import complete_text
 from fireteam.experiments._checkpoint import (
     Checkpoint,
     Plan,
@@ -18,19 +18,18 @@ from fireteam.experiments._checkpoint import (
     checkpoint_text,
     read_checkpoint,
 )
-from fireteam.experiments._folder import Folder, write_csv
+from fireteam.experiments._csv import write_csv
+from fireteam.experiments._folder import ResumableFolder
 from fireteam.experiments._named_teams import BEST_TEAM
+from fireteam.experiments._wording import differences
 
 
-class SearchFolder(Folder, Generic[Plan, Row]):
-    _RESUME = "resume=True"
-
+class SearchFolder(ResumableFolder, Generic[Plan, Row]):
     def __init__(self, path: Path, kind: RunKind[Plan, Row], *, resume: bool) -> None:
-        super().__init__(path)
+        super().__init__(path, resume=resume)
         self._kind = kind
         self.team_path = path / BEST_TEAM
         self._checkpoint_path = path / "checkpoint.json"
-        self._resume = resume
         self._scenario_text = ""
 
     def was_begun(self) -> bool:
@@ -70,9 +69,7 @@ class SearchFolder(Folder, Generic[Plan, Row]):
                 f"{self.team_path}: this has been edited, and going on would overwrite it; "
                 "move it out of the folder first"
             )
-        # If a finished run is being extended, its result and report no longer describe it.
-        self._result_path.unlink(missing_ok=True)
-        self.report_path.unlink(missing_ok=True)
+        self._unfinish()
         write_text(self.scenario_path, self._scenario_text)
         # The last process may have stopped between the checkpoint and the files made from it.
         self.save(checkpoint)
@@ -85,19 +82,6 @@ class SearchFolder(Folder, Generic[Plan, Row]):
             self.path / "history.csv", columns, (vars(row).values() for row in checkpoint.history)
         )
         checkpoint.best.save(self.team_path)
-
-    def _check_usable(self) -> None:
-        if self.was_begun():
-            if not self._resume:
-                raise InputError(
-                    f"{self.path}: this folder holds a run; go on with it using {self._RESUME}, "
-                    "or choose another folder"
-                )
-        elif not self._resume:
-            super()._check_usable()
-        # An empty folder may be resumed, since a run may have stopped before it wrote anything.
-        elif self._contents() or not self.path.exists():
-            raise self._nothing_to_resume()
 
     def _nothing_to_resume(self) -> InputError:
         needed = (self.scenario_path, self._checkpoint_path)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from fireteam.evolution import Generation, Search
+from fireteam.evolution._search import Generation, Search
 from fireteam.experiments._checkpoint import Checkpoint, Plan, Row
 from fireteam.experiments._search_folder import SearchFolder
 

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from fireteam.arena._arena import Arena, Totals, check_threads
-from fireteam.evolution import Trial
+from fireteam._threads import check_threads
+from fireteam.arena._arena import Arena, Totals
+from fireteam.evolution._search import Trial
 from fireteam.experiments._progress import Observer
-from fireteam.experiments._scenario import Scenario
+from fireteam.experiments._scenario import Scenario, opposing_team
 from fireteam.trees import Team
 
 # Evaluations count their games from 0, and can never reach as far as these.
@@ -18,10 +19,7 @@ class Venue:
     def __init__(self, scenario: Scenario, threads: int | None) -> None:
         self.scenario, self._threads = scenario, check_threads(threads)
         self.environments = scenario.environments()
-        self._arenas = [
-            Arena(each, each.map, each.opponent if isinstance(each.opponent, Team) else None)
-            for each in self.environments
-        ]
+        self._arenas = [Arena(each, each.map, opposing_team(each)) for each in self.environments]
 
     def check(self, team: Team) -> None:
         self._arenas[0].check(team)
@@ -58,7 +56,7 @@ class Venue:
                 [(team, own(games, index)) for team, games in trials],
                 seed=self.scenario.seed,
                 threads=self._threads,
-                on_games=observer.games_ended,
+                on_games=observer.steps_ended,
             )
             for index, arena in enumerate(self._arenas)
         ]

@@ -4,36 +4,38 @@ from typing import Literal, get_args
 
 from fireteam._errors import InputError, count, quote
 from fireteam.arena._arena import Totals
+from fireteam.arena._flag_game import FlagArena
 from fireteam.arena._recording import Recording
-from fireteam.evolution import Trial
-from fireteam.experiments._adapting import commanders_for, play_run
+from fireteam.evolution._search import Trial
+from fireteam.experiments._adapting import play_run
 from fireteam.experiments._evaluation import MAX_GAMES
 from fireteam.experiments._match_scenario import MatchScenario
 from fireteam.experiments._matches import Match
 from fireteam.experiments._progress import Observer
+from fireteam.experiments._recruiting import commanders_for
 from fireteam.experiments._venue import Venue
 from fireteam.trees import Team
 
-Outcome = Literal["win", "loss", "draw"]
+Ending = Literal["win", "loss", "draw"]
 
 CAPTURES_IN_A_REPLAY = 3
 GAMES_SEARCHED = 5000
 _GAMES_AT_ONCE = 100
 
 
-def outcome_of(game: Totals) -> Outcome:
+def outcome_of(game: Totals) -> Ending:
     return "win" if game.wins else "loss" if game.losses else "draw"
 
 
-def check_choice(game: int, pick: Outcome | None) -> None:
+def check_choice(game: int, pick: Ending | None) -> None:
     if not 0 <= game < MAX_GAMES:
         raise InputError(f"game: should be from 0 to {MAX_GAMES - 1:,}, not {game}")
-    if pick not in (None, *get_args(Outcome)):
+    if pick not in (None, *get_args(Ending)):
         raise InputError(f"pick: should be win, loss or draw, not {quote(pick)}")
 
 
 def find_game(
-    venue: Venue, team: Team, first: int, pick: Outcome | None
+    venue: Venue, team: Team, first: int, pick: Ending | None
 ) -> tuple[int, Totals] | None:
     """The number and result of the first game from `first` on that ends as `pick` says."""
     for start in range(first, first + GAMES_SEARCHED, _GAMES_AT_ONCE):
@@ -60,7 +62,7 @@ def record_captures(
         if not 1 <= number <= most:
             raise InputError(f"{name}: should be from 1 to {most:,}, not {number}")
     commanders_for(scenario, 0)  # A bad name or file is refused before anything is shown.
-    arena = scenario.venue()
+    arena = FlagArena(scenario, scenario.map)
     observer.stage_began("compiling", 0, None)
     arena.prepare()
     game = arena.start(scenario.seed, run - 1)
@@ -68,7 +70,7 @@ def record_captures(
     last = min(capture - 1 + CAPTURES_IN_A_REPLAY, scenario.captures)
     observer.stage_began("adapting", 0, last)
     match, _ = play_run(
-        game, scenario, run - 1, captures=last, on_capture=lambda _: observer.games_ended(1)
+        game, scenario, run - 1, captures=last, on_capture=lambda _: observer.steps_ended(1)
     )
     if not game.recorder:
         scored = count(len(match.scorers), "capture")

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from itertools import count
 from xml.etree.ElementTree import Comment, Element, SubElement, indent, tostring
 
-from fireteam.exports._code import LARGEST, NOTICE, named_trees, unreserved, words_of
+from fireteam.exports._code import LARGEST, NOTICE, unreserved, words_of
 from fireteam.trees import Team
 from fireteam.trees._nodes import Operation
 from fireteam.trees._parts import Part, part_of
-from fireteam.trees._printing import OPERATORS, expression_text
+from fireteam.trees._printing import OPERATORS, expression_text, named_trees
 
 _LOGIC = {Operation.AND: "Sequence", Operation.OR: "Fallback", Operation.NOT: "Inverter"}
 _RESERVED = ("root",)
@@ -21,7 +21,7 @@ _OUR_NODES = {
 
 
 def write(team: Team, name: str) -> str:
-    trees = {f"{name}_{title}": part_of(tree) for title, tree in named_trees(team).items()}
+    trees = {f"{name}_{title}": part_of(tree) for title, tree in named_trees(team.trees).items()}
     root = Element("root", BTCPP_format="4", main_tree_to_execute=next(iter(trees)))
     root.append(Comment(f" {NOTICE} "))
     for title, part in trees.items():

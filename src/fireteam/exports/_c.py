@@ -2,17 +2,10 @@
 
 from string import Template
 
-from fireteam.exports._code import (
-    NOTICE,
-    Dialect,
-    named_trees,
-    nodes_of,
-    operations_in,
-    statements,
-    unreserved,
-)
+from fireteam.exports._code import NOTICE, Dialect, nodes_of, operations_in, statements, unreserved
 from fireteam.trees import Team, Tree
 from fireteam.trees._nodes import NUMBER, Node, Operation
+from fireteam.trees._printing import named_trees
 
 # Keywords of either language that Python lacks, and lower-case macros of common headers.
 _RESERVED = """
@@ -44,7 +37,7 @@ def write(team: Team, name: str) -> str:
         "#include <float.h>\n#include <math.h>\n#include <stdbool.h>",
         *header.types(),
         *(Template(text).substitute(name=name) for text in _helpers(team)),
-        *(header.function(title, tree) for title, tree in named_trees(team).items()),
+        *(header.function(title, tree) for title, tree in named_trees(team.trees).items()),
         header.entry(),
         "#endif",
     ]
@@ -114,7 +107,7 @@ class _Header:
         return self._defined(f"{title}(const {self._name}_sensors *s{self._choices})", lines)
 
     def entry(self) -> str:
-        name, titles = self._name, list(named_trees(self._team))
+        name, titles = self._name, list(named_trees(self._team.trees))
         lines = [
             f"s.{_field(node)} = {name}_finite(s.{_field(node)});"
             for node in self._sensors

@@ -56,12 +56,6 @@ def statements(tree: Tree) -> Iterator[tuple[int, str, Part | None]]:
         yield line.indent, word, None if index is None else part_of(tree, index)
 
 
-def named_trees(team: Team) -> dict[str, Tree]:
-    if len(team.trees) == 1:
-        return {"every_agent": team.trees[0]}
-    return {f"agent_{number}": tree for number, tree in enumerate(team.trees, 1)}
-
-
 def words_of(action: Part) -> list[str]:
     """An action, then its choices."""
     return [node.name for node in action.nodes()]

@@ -18,7 +18,7 @@ TARGETS = tuple(_WRITERS)
 
 
 def export(team: Team, to: str, *, name: str | None = None) -> str:
-    """The text of a file for one of `TARGETS`.
+    """The text of a file for a target, such as "c" or "gdscript".
 
     `name` keeps two exports apart in one program. By default it is the language's.
     """

@@ -4,9 +4,10 @@ import json
 import math
 from decimal import Decimal
 
-from fireteam.exports._code import NOTICE, Dialect, named_trees, operations_in, statements, words_of
+from fireteam.exports._code import NOTICE, Dialect, operations_in, statements, words_of
 from fireteam.trees import Team, Tree
 from fireteam.trees._nodes import NUMBER, Node, Operation
+from fireteam.trees._printing import named_trees
 
 _FINITE = """\
 # As in fireteam, NaN counts as 0, and an infinity as the largest number.
@@ -23,7 +24,7 @@ _DIGITS_READ_EXACTLY = 15
 
 
 def write(team: Team, name: str) -> str:
-    trees, used = named_trees(team), operations_in(team)
+    trees, used = named_trees(team.trees), operations_in(team)
     *others, last = trees
     agent = "agent" if others else "_agent"
     entry = [

@@ -2,11 +2,11 @@
 
 import json
 
-from fireteam.exports._code import NOTICE, Dialect, named_trees, operations_in, words_of
+from fireteam.exports._code import NOTICE, Dialect, operations_in, words_of
 from fireteam.trees import Team
 from fireteam.trees._nodes import NUMBER, Node, Operation
 from fireteam.trees._parts import Part, part_of
-from fireteam.trees._printing import expression_text
+from fireteam.trees._printing import expression_text, named_trees
 
 _OPENING = f'''\
 """{NOTICE}"""
@@ -57,7 +57,7 @@ def _power(a, b):
 
 
 def write(team: Team, name: str) -> str:
-    trees, used = named_trees(team), operations_in(team)
+    trees, used = named_trees(team.trees), operations_in(team)
     table = ", ".join(f"{number}: {title}" for number, title in enumerate(trees, 1))
     chosen = f"{{{table}}}[agent]" if len(trees) > 1 else next(iter(trees))
     parts = [

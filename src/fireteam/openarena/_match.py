@@ -23,7 +23,7 @@ class ServerMatch:
     ) -> None:
         self._pace, self._on_unfit = pace, on_unfit
         self._roster = Roster(rules.team)
-        self._squads = Squad(rules.orders), Squad(rules.orders)
+        self._squads = Squad(rules), Squad(rules)
         self._events: deque[FlagEvent] = deque()
         self._mending: list[str] = []
         self._is_roster_new = True

@@ -7,6 +7,7 @@ from typing import Annotated, NamedTuple
 import pydantic
 
 from fireteam._errors import InputError, quote
+from fireteam._flags import OrderRules
 from fireteam._settings import AnyCase, Integer, Number, Settings, setting
 
 MAX_TEAM_SIZE = 8
@@ -30,21 +31,16 @@ class Bots(Settings):
     skill: Number = setting(4, "of every bot, on both sides", 1, 5)
 
 
-class Orders(Settings):
-    delay: Number = setting(3, "seconds from a flag change; the stock leader waits 3", 0, 600)
-    repeat: Number = setting(15, "seconds until they are given again", 2, 1e6)
-
-
 class Live(Settings):
     maps: tuple[MapName, ...] = setting((), "played in turn after the first")
     commands: tuple[str, ...] = setting((), 'for the console, such as "set g_password secret"')
 
 
-class ServerRules(Settings):
+class ServerRules(OrderRules):
     map: MapName = setting("ctf_gate1", "one of the game's, or of the packs'")
     packs: tuple[str, ...] = setting((), ".pk3 files with more maps")
     team: Bots = Bots()
-    orders: Orders = Orders()
+    order_repeat: Number = setting(15, "seconds until orders are given again", 2, 1e6)
     live: Live = Live()
 
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 from fireteam._flags import Role, Splitter
 from fireteam.openarena._news import CHAT_MARK
-from fireteam.openarena._rules import Orders
+from fireteam.openarena._rules import ServerRules
 
 # The bots understand exactly these words.
 _WORDS = {
@@ -27,7 +27,7 @@ def whisper(slot: int, sender: str, text: str) -> str:
 
 
 class Squad:
-    def __init__(self, rules: Orders) -> None:
+    def __init__(self, rules: ServerRules) -> None:
         self._rules = rules
         self._split: Splitter = lambda _: {}
         self.has_own_leader = True
@@ -41,7 +41,7 @@ class Squad:
         self.reconsider(now)
 
     def reconsider(self, now: float) -> None:
-        self.due_at = now + self._rules.delay
+        self.due_at = now + self._rules.order_delay
 
     def place(self, slot: int, *, at_home: bool) -> None:
         self._way_home[slot] = 0.0 if at_home else _CROSSING_SECONDS
@@ -53,7 +53,7 @@ class Squad:
 
     def orders(self, bots: Mapping[int, str], carrier: int | None, now: float) -> list[str]:
         # An attacker who finds the stand empty goes idle.
-        self.due_at = now + self._rules.repeat
+        self.due_at = now + self._rules.order_repeat
         free = sorted((slot for slot in bots if slot != carrier), key=self._way_home.__getitem__)
         given = _deal(free, self._split(len(free)))
         self._roles |= given

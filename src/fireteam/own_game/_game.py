@@ -6,14 +6,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from fireteam import evolution
 from fireteam._errors import InputError, quote, require_type
 from fireteam._files import PathLike
-from fireteam._settings import Integer, setting, validate
-from fireteam.arena._arena import check_threads
-from fireteam.evolution import SearchSettings, Trial
+from fireteam._settings import Integer, Settings, setting, validate
+from fireteam._threads import check_threads
 from fireteam.evolution._methods import SEARCHES
-from fireteam.evolution._settings import MAX_GAMES
+from fireteam.evolution._pruning import pruned
+from fireteam.evolution._search import Trial
+from fireteam.evolution._settings import MAX_GAMES, SearchSettings
 from fireteam.experiments._base_scenario import SearchScenario
 from fireteam.experiments._checkpoint import RunKind
 from fireteam.experiments._fitness import FitnessSettings
@@ -28,16 +28,20 @@ _MAX_AGENTS = 1000
 _PAPER_NODE_COST = 1 / FitnessSettings().length_factor
 
 
+class _Size(Settings):
+    size: Integer = setting(..., "agents")
+
+
 class _OwnScenario(SearchScenario):
     language: str = setting(..., "of a game of your own")
     words: str = setting(..., "of that language")
-    agents: Integer = setting(..., "in a team")
+    team: _Size
     start: str | None = setting(None, "the team to start from")
     search: SearchSettings = SearchSettings()
 
     @property
     def team_size(self) -> int:
-        return self.agents
+        return self.team.size
 
 
 @dataclass(frozen=True)
@@ -54,19 +58,19 @@ class OwnRun:
 class OwnGame:
     """`play(team, seed)` plays one game and returns a score, where higher is better.
 
-    Its team has a tree for each of the `agents`. Games are played in `processes`, by default one
-    for each core, so `play` must depend on nothing but its arguments.
+    Its team has a tree for each of `team_size` agents. Games are played in `processes`, by default
+    one for each core, so `play` must depend on nothing but its arguments.
     """
 
     language: Language
     play: Play
-    agents: int = 1
+    team_size: int = 1
     processes: int | None = None
 
     def __post_init__(self) -> None:
-        if not isinstance(self.agents, int) or not 1 <= self.agents <= _MAX_AGENTS:
+        if not isinstance(self.team_size, int) or not 1 <= self.team_size <= _MAX_AGENTS:
             raise InputError(
-                f"agents: should be from 1 to {_MAX_AGENTS:,}, not {quote(self.agents)}"
+                f"team_size: should be from 1 to {_MAX_AGENTS:,}, not {quote(self.team_size)}"
             )
         check_threads(self.processes, "processes")
 
@@ -89,18 +93,18 @@ class OwnGame:
         if resume and out is None:
             raise InputError("resume needs out, the folder of the run")
         seeds = _evaluation_seeds(validation_games, "validation_games")
-        settings = {"seed": seed, "search": search or {}, "agents": self.agents}
+        settings = {"seed": seed, "search": search or {}, "team": {"size": self.team_size}}
         settings |= {"language": self.language.name, "start": start and str(self._checked(start))}
         settings["words"] = " ".join(node.name for node in self.language.nodes)
         scenario = validate(_OwnScenario, settings, None)
         kind = RunKind(self.language, _OwnScenario, OwnGeneration)
         folder = None if out is None else SearchFolder(Path(out), kind, resume=resume)
-        method = scenario.search.method
+        method = SEARCHES[scenario.search.method]
         with self._players() as play:
-            judge = Judge(play, str(seed), _PAPER_NODE_COST if method == "paper" else 0)
-            searcher = SEARCHES[method](
+            judge = Judge(play, str(seed), 0 if method.weighs_size else _PAPER_NODE_COST)
+            searcher = method(
                 self.language,
-                self.agents,
+                self.team_size,
                 judge.fitness,
                 seed=scenario.seed,
                 settings=scenario.search,
@@ -136,16 +140,16 @@ class OwnGame:
             def loss(trials: Sequence[Trial]) -> list[float]:
                 return [-mean for mean in judge.means(trials)]
 
-            return evolution.prune(self._checked(team), loss, tolerance)
+            return pruned(self._checked(team), loss, tolerance)
 
     def _players(self) -> AbstractContextManager[Players]:
-        return players(self.play, self.agents, check_threads(self.processes))
+        return players(self.play, self.team_size, check_threads(self.processes))
 
     def _checked(self, team: Team) -> Team:
         require_type(team, Team, "Team.load")
         if team.language != self.language:
             raise InputError(f"{team.source}: the team is not in the language of this game")
-        team.trees_for(self.agents)
+        team.trees_for(self.team_size)
         return team
 
 

@@ -7,7 +7,7 @@ from itertools import chain
 from random import Random
 from statistics import fmean, pstdev
 
-from fireteam.evolution import Generation, Trial
+from fireteam.evolution._search import Generation, Trial
 from fireteam.evolution._settings import MAX_GAMES
 from fireteam.experiments._progress import HistoryRow
 from fireteam.own_game._players import Players

@@ -29,6 +29,9 @@ _LARGEST_SCORE = 1e100
 class PlayError(RuntimeError):
     """The user's function failed. `play(error.team, error.seed)` repeats it."""
 
+    team: Team
+    seed: int
+
     def __init__(self, cause: str, team: Team, seed: int) -> None:
         super().__init__(cause, team, seed)
         self.team, self.seed = team, seed

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fireteam._flags import CAPTURES, ROLES, STATES
-from fireteam.experiments import Adaptation, Match
-from fireteam.experiments._matches import Decision
+from fireteam.experiments._adaptation import Adaptation
+from fireteam.experiments._matches import Decision, Match
 from fireteam.experiments._turning_points import WINDOW, WINS, leads, recent_points
 from fireteam.reports._figures import (
     BLUE,

@@ -7,9 +7,16 @@ import numpy as np
 from fireteam._errors import InputError, count
 from fireteam.arena._codes import UPDATES_A_SECOND
 from fireteam.arena._recording import MAX_FRAMES
-from fireteam.experiments import Adaptation, Match, MatchScenario, Observer
-from fireteam.experiments._adaptation import LAST_CAPTURES, describe_early_ends, turning_point_table
+from fireteam.experiments._adaptation import (
+    LAST_CAPTURES,
+    Adaptation,
+    describe_early_ends,
+    turning_point_table,
+)
 from fireteam.experiments._match_folder import MatchFolder
+from fireteam.experiments._match_scenario import MatchScenario
+from fireteam.experiments._matches import Match
+from fireteam.experiments._progress import Observer
 from fireteam.experiments._watching import CAPTURES_IN_A_REPLAY
 from fireteam.reports._adaptation_figures import course_figures, split_figures
 from fireteam.reports._figures import Cell, Table

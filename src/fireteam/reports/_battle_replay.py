@@ -4,6 +4,7 @@ from fireteam._errors import InputError, count
 from fireteam.arena._arena import Totals
 from fireteam.arena._codes import UPDATES_A_SECOND
 from fireteam.arena._recording import Recording
+from fireteam.experiments._scenario import opposing_team
 from fireteam.experiments._venue import Venue
 from fireteam.experiments._watching import outcome_of
 from fireteam.reports._decisions import decisions, listing
@@ -27,9 +28,9 @@ def check_size(team: Team) -> None:
 def battle_replay(team: Team, venue: Venue, number: int, result: Totals) -> Replay:
     scenario, arena = venue.of_game(number)
     sides = [(team, scenario.team.size)]
-    if isinstance(scenario.opponent, Team):
-        check_size(scenario.opponent)
-        sides.append((scenario.opponent, scenario.enemy.size))
+    if opponent := opposing_team(scenario):
+        check_size(opponent)
+        sides.append((opponent, scenario.enemy.size))
     trees = [tree for side, size in sides for tree in side.trees_for(size)]
     distinct = list(dict.fromkeys(trees))
     whole = arena.record(team, scenario.seed, number, result.updates)

@@ -6,14 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fireteam.arena import LANGUAGE
-from fireteam.arena._codes import Sensor
+from fireteam.arena._codes import SENSORS, Sensor
 from fireteam.reports._tracks import Data, track
 from fireteam.trees import Tree
 from fireteam.trees._colouring import tokens
 from fireteam.trees._deciding import find_action, value_of
 from fireteam.trees._printing import tree_lines
 
-_SENSORS = [sensor.name.lower() for sensor in Sensor]
 # No true reading comes near this. The engine gives the greatest number for what is not known.
 _UNKNOWN = 1e18
 
@@ -31,7 +30,7 @@ def decisions(tree: Tree, sensors: NDArray[np.float64], deciding: NDArray[Any]) 
     `fires` is the line of the action, or -1 in frames where the agent is not `deciding`.
     """
     rows, row_of_frame = np.unique(sensors, axis=0, return_inverse=True)
-    readings = [dict(zip(_SENSORS, row, strict=True)) for row in rows.tolist()]
+    readings = [dict(zip(SENSORS, row, strict=True)) for row in rows.tolist()]
     lines = tree_lines(tree)
     line_of_action = {line.action: number for number, line in enumerate(lines)}
     fires = np.array([line_of_action[find_action(tree, reading)] for reading in readings])
@@ -45,7 +44,7 @@ def decisions(tree: Tree, sensors: NDArray[np.float64], deciding: NDArray[Any]) 
         },
         "sensors": {
             name: _sensor_track(sensor, sensors[:, sensor])
-            for sensor, name in enumerate(_SENSORS)
+            for sensor, name in enumerate(SENSORS)
             if name in used
         },
     }

@@ -1,7 +1,8 @@
 """A map as a picture, to check it by."""
 
 from functools import partial
-from typing import TYPE_CHECKING
+from itertools import cycle
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -15,8 +16,9 @@ from fireteam.reports._figures import BLUE, GREEN, INK, ORANGE, RULE, SOFT, pict
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_ITEM_MARKS = {"health": "P", "shotgun": "s", "rockets": "^", "railgun": "D"}
+_ITEM_MARKS = "Ps^DvXph"
 _INCHES = 8
+_OUTLINE: dict[str, Any] = {"fill": False, "color": INK, "linewidth": 1.5}
 
 
 def draw_map(layout: Map, file_format: str) -> tuple[bytes, InputError | None]:
@@ -33,16 +35,20 @@ def draw_map(layout: Map, file_format: str) -> tuple[bytes, InputError | None]:
     return picture(draw, (_INCHES + 1.5, _INCHES * shape + 0.5), file_format), fault
 
 
+def draw_walls(layout: Map, axes: "Axes") -> None:
+    for corners in layout.walls.solids():
+        axes.fill(*np.transpose(corners), facecolor=RULE, edgecolor=INK, linewidth=0.8)
+    for points in layout.walls.lines:
+        axes.plot(*np.transpose(points), color=INK, linewidth=1.5)
+
+
 def _draw(layout: Map, nodes: np.ndarray, axes: "Axes") -> None:
     axes.plot(*nodes.T, ".", color=SOFT, markersize=1.5, label="navigation node")
-    for corners in layout.walls.solids():
-        axes.fill(*np.transpose(corners), facecolor=RULE, edgecolor=INK)
-    outline = [(0, 0), (layout.width, 0), (layout.width, layout.height), (0, layout.height), (0, 0)]
-    for points in (*layout.walls.lines, outline):
-        axes.plot(*np.transpose(points), color=INK, linewidth=1.5)
-    for kind, places in layout.items:
+    draw_walls(layout, axes)
+    axes.fill([0, layout.width, layout.width, 0], [0, 0, layout.height, layout.height], **_OUTLINE)
+    for (kind, places), mark in zip(layout.items, cycle(_ITEM_MARKS)):
         if places:
-            axes.plot(*np.transpose(places), _ITEM_MARKS[kind], color=GREEN, label=kind)
+            axes.plot(*np.transpose(places), mark, color=GREEN, label=kind)
     for side, base, colour in [("team", layout.team, BLUE), ("enemy", layout.enemy, ORANGE)]:
         axes.plot(*np.transpose(base.starts), "o", color=colour, ms=11, label=f"{side} start")
         for number, (x, y) in enumerate(base.starts, 1):

@@ -5,10 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 from fireteam._flags import ROLES, SIDES, STATES, Change, state_index
+from fireteam.arena._flag_rules import for_two_sides
 from fireteam.arena._game import FlagPlace
 from fireteam.arena._recording import Recording
-from fireteam.experiments import Match, MatchScenario
-from fireteam.experiments._match_scenario import short_name
+from fireteam.experiments._commander_names import short_name
+from fireteam.experiments._match_scenario import MatchScenario
+from fireteam.experiments._matches import Match
 from fireteam.reports._events import events
 from fireteam.reports._replay import Replay, packed_to_fit
 from fireteam.reports._scene import Cast, scene
@@ -36,7 +38,7 @@ def match_replay(
     whole = replace(whole, frames=whole.frames | {"score": np.column_stack(scores)})
 
     def describe(recording: Recording) -> Data:
-        data = scene(recording, scenario.for_two_sides(), scenario.map, cast)
+        data = scene(recording, for_two_sides(scenario), scenario.map, cast)
         for number, agent in enumerate(data["agents"]):
             agent["role"] = track(recording["role"][:, number], labels=ROLES)
         for side, base in enumerate((scenario.map.team, scenario.map.enemy)):

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
 
 from fireteam._files import PathLike
-from fireteam.arena._arena import check_threads
-from fireteam.experiments import Observer
+from fireteam._threads import check_threads
 from fireteam.experiments._opening import is_study, open_folder
+from fireteam.experiments._progress import Observer
 from fireteam.experiments._run_folder import RunFolder
 from fireteam.reports._adaptation_report import adaptation_report
 from fireteam.reports._evolution_report import evolution_report

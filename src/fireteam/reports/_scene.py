@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fireteam.arena import Map
-from fireteam.arena._codes import GOALS, UPDATES_A_SECOND, WEAPONS
+from fireteam.arena._codes import GOALS, ITEM_LABELS, UPDATES_A_SECOND, WEAPONS
 from fireteam.arena._recording import Recording
 from fireteam.arena._rules import Rules
 from fireteam.reports._tracks import Data, point_tracks, track
@@ -51,14 +51,15 @@ def scene(recording: Recording, rules: Rules, layout: Map, cast: Cast) -> Data:
                 layout.items.listed(), recording["item_returns_at"].T, strict=True
             )
         ],
+        "itemLabels": ITEM_LABELS,
         "shots": _shots(recording),
         "weapons": [
             {
-                "name": name,
+                "pellets": gun.pellets,
                 "instant": bool(np.isinf(gun.speed)),
                 "blast": gun.blast_range + rules.movement.radius if gun.blast_damage else 0,
             }
-            for name, gun in ((name, getattr(rules.weapons, name)) for name in WEAPONS)
+            for gun in (getattr(rules.weapons, name) for name in WEAPONS)
         ],
         "flags": [],
     }

@@ -19,8 +19,8 @@ from fireteam.reports._figures import (
     figure,
     legend_above,
 )
-from fireteam.studies import Findings
 from fireteam.studies import _published as paper
+from fireteam.studies._findings import Findings
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -70,7 +70,7 @@ def _environments_along(findings: Findings, axes: "Axes") -> None:
 def _mark_paper(
     findings: Findings, figures: Mapping[paper.Place | None, float], label: str, axes: "Axes"
 ) -> None:
-    known = [(x, figures[at]) for x, at in enumerate(findings.places) if at in figures]
+    known = [(x, figures[at]) for x, at in enumerate(paper.places(findings.study)) if at in figures]
     if known:
         axes.plot(*zip(*known, strict=True), "D", color=INK, mfc="white", ms=5, label=label)
 
@@ -111,7 +111,7 @@ def _draw_outcomes(findings: Findings, axes: "Axes") -> None:
 
 
 def _draw_generality(findings: Findings, axes: "Axes") -> None:
-    wins, places = np.array(findings.generality, float), findings.places
+    wins, places = np.array(findings.generality, float), paper.places(findings.study)
     axes.pcolormesh(
         range(len(wins)), range(len(wins)), wins, cmap="Blues", vmin=0, vmax=VALIDATION_GAMES
     )

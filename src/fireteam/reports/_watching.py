@@ -1,13 +1,15 @@
 """From a team or a match to its replay."""
 
 from fireteam._errors import InputError, require_type
-from fireteam.experiments import MatchScenario, Observer, Scenario
+from fireteam.experiments._csv import CSV_DECIMALS
 from fireteam.experiments._evaluation import venue_for
-from fireteam.experiments._folder import CSV_DECIMALS
 from fireteam.experiments._match_folder import MatchFolder
+from fireteam.experiments._match_scenario import MatchScenario
+from fireteam.experiments._progress import Observer
+from fireteam.experiments._scenario import Scenario
 from fireteam.experiments._watching import (
     GAMES_SEARCHED,
-    Outcome,
+    Ending,
     check_choice,
     find_game,
     record_captures,
@@ -23,7 +25,7 @@ def watch(
     scenario: Scenario | None = None,
     *,
     game: int = 0,
-    pick: Outcome | None = None,
+    pick: Ending | None = None,
     threads: int | None = None,
     observer: Observer | None = None,
 ) -> Replay:

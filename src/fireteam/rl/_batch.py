@@ -9,9 +9,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from fireteam._errors import InputError, quote, require_type
 from fireteam.arena._outside import OutsideGames
-from fireteam.experiments import Scenario
+from fireteam.experiments._scenario import Scenario, opposing_team
 from fireteam.rl._spaces import check_actions, to_observations
-from fireteam.trees import Team
 
 _MAX_GAMES = 10_000
 
@@ -33,6 +32,10 @@ class Step:
 class ArenaBatch:
     """So many `games` of a scenario. One that ends gives way to a new one in the next step."""
 
+    scenario: Scenario
+    games: int
+    team_size: int
+
     def __init__(self, scenario: Scenario | None = None, *, games: int = 256) -> None:
         scenario = scenario or Scenario()
         require_type(scenario, Scenario, "Scenario.load")
@@ -41,9 +44,8 @@ class ArenaBatch:
         only, *others = scenario.environments()
         if others:
             raise InputError("mix: make an environment for each of scenario.environments()")
-        opponent = only.opponent if isinstance(only.opponent, Team) else None
-        self.scenario, self.games, self.agents = only, games, only.team.size
-        self._engine = OutsideGames(only, only.map, opponent, games)
+        self.scenario, self.games, self.team_size = only, games, only.team.size
+        self._engine = OutsideGames(only, only.map, opposing_team(only), games)
         self._full_health = only.enemy.size * only.enemy.health
         self._enemy_health = np.full(games, self._full_health)
         self._over = np.zeros(games, bool)
@@ -66,7 +68,7 @@ class ArenaBatch:
         """Take a goal for each agent. Those of the dead and of ended games have no effect."""
         if not self._numbers:
             raise RuntimeError("call reset before step")
-        self._engine.choices[:] = check_actions(actions, (self.games, self.agents))
+        self._engine.choices[:] = check_actions(actions, (self.games, self.team_size))
         return self._advance()
 
     def _advance(self) -> Step:

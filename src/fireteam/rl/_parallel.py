@@ -10,9 +10,10 @@ from pettingzoo import ParallelEnv
 
 from fireteam._errors import InputError, quote
 from fireteam.arena._codes import Sensor
-from fireteam.experiments import Scenario
+from fireteam.experiments._scenario import Scenario
 from fireteam.rl._batch import ArenaBatch, Step
-from fireteam.rl._spaces import ACTIONS, SENSORS, UNKNOWN, agent_names
+from fireteam.rl._spaces import ACTIONS, SENSORS, UNKNOWN
+from fireteam.trees._printing import agent_names
 
 Observation = NDArray[np.float32]
 Value = TypeVar("Value")
@@ -25,7 +26,7 @@ class ArenaEnvironment(ParallelEnv):
 
     def __init__(self, scenario: Scenario | None) -> None:
         self._batch = ArenaBatch(scenario, games=1)
-        self.possible_agents = agent_names(self._batch.agents)
+        self.possible_agents = agent_names(self._batch.team_size)
         self.agents: list[str] = []
         self.action_spaces = {name: Discrete(len(ACTIONS)) for name in self.possible_agents}
         self.observation_spaces = {name: _observation_space() for name in self.possible_agents}

@@ -9,8 +9,9 @@ from numpy.typing import ArrayLike, NDArray
 from fireteam._errors import InputError, quote, require_type
 from fireteam.arena._arena import playable_trees
 from fireteam.arena._outside import tree_choices
-from fireteam.rl._spaces import agent_names, to_readings
+from fireteam.rl._spaces import to_readings
 from fireteam.trees import Team
+from fireteam.trees._printing import agent_names
 from fireteam.trees._program import flatten
 
 

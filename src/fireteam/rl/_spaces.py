@@ -6,10 +6,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from fireteam._errors import InputError, quote
-from fireteam.arena._codes import GOALS, Goal, Sensor
+from fireteam.arena import _codes
+from fireteam.arena._codes import GOALS, Goal
 
 ACTIONS = tuple(GOALS[: Goal.GO_TO_POST])
-SENSORS = tuple(sensor.name.lower() for sensor in Sensor)
+SENSORS = tuple(_codes.SENSORS)
 # A tree reads the largest double for what is not known, which no network could take in.
 UNKNOWN = -1.0
 
@@ -38,8 +39,3 @@ def check_actions(actions: ArrayLike, shape: tuple[int, ...]) -> NDArray[np.inte
     if len(wrong := array[(array < 0) | (array >= len(ACTIONS))]):
         raise InputError(f"{wanted}, not {quote(wrong[0].item())}")
     return array
-
-
-def agent_names(size: int) -> list[str]:
-    """As in a team's file."""
-    return [f"agent_{number}" for number in range(1, size + 1)]

@@ -10,10 +10,9 @@ from typing import Any, Literal, NamedTuple
 from fireteam.studies._claims import Claim, judge_claims
 from fireteam.studies._inference import Sample, Test, hedges_g, holm, welch
 from fireteam.studies._jobs import Outcome, Tour
-from fireteam.studies._published import Place, place_in_paper
 from fireteam.studies._study import Study
 
-Measure = Literal["fitness", "wins", "losses", "draws", "nodes"]
+Quantity = Literal["fitness", "wins", "losses", "draws", "nodes"]
 
 
 class Comparison(NamedTuple):
@@ -34,32 +33,27 @@ class Findings:
     study: Study
     # By the number of the run.
     outcomes: tuple[Mapping[int, Outcome], ...] = field(repr=False)
-    tours: tuple[Tour | None, ...] = field(repr=False)
+    _tours: tuple[Tour | None, ...] = field(repr=False)
 
     @cached_property
     def best(self) -> list[Outcome]:
         return [*map(best_of, self.outcomes)]
 
-    @cached_property
-    def places(self) -> list[Place | None]:
-        """Which of the paper's environments each is, if any."""
-        return [place_in_paper(each.scenario) for each in self.study.environments]
-
     @property
     def generality(self) -> list[list[int | None]]:
         """A row for each best team, of its wins in each environment. Empty until all are in."""
-        return [list(tour.wins) for tour in self.tours if tour] if all(self.tours) else []
+        return [list(tour.wins) for tour in self._tours if tour] if all(self._tours) else []
 
     @cached_property
     def claims(self) -> list[Claim]:
         wins = [*map(Sample.of, self.values("wins"))]
         return judge_claims(self.study.environments, wins, self.generality)
 
-    def values(self, measure: Measure) -> list[list[float]]:
+    def values(self, measure: Quantity) -> list[list[float]]:
         """For each environment, the figure of each run."""
         return [[getattr(each, measure) for each in runs.values()] for runs in self.outcomes]
 
-    def comparisons(self, measure: Measure) -> list[Comparison]:
+    def comparisons(self, measure: Quantity) -> list[Comparison]:
         samples, pairs = [*map(Sample.of, self.values(measure))], []
         for key in reversed(self.study.vary):
             for (first, one), (second, other) in combinations(

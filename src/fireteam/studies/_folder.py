@@ -4,38 +4,38 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-import pydantic
-
 from fireteam._errors import InputError
 from fireteam._files import Model, parse_stored, write_text
 from fireteam.experiments._folder import Folder
 from fireteam.experiments._opening import STUDY_SETTINGS
+from fireteam.experiments._settings_record import SettingsRecord
 from fireteam.studies._findings import Findings, best_of
 from fireteam.studies._jobs import FORMAT, Outcome, Tour
-from fireteam.studies._study import Environment, Study
-
-
-class _Settings(pydantic.BaseModel):
-    format: int = FORMAT
-    # The text of study.toml, so that a later edit of that file is noticed.
-    study: str
+from fireteam.studies._study import (
+    Environment,
+    Study,
+    file_name,
+    parse_study,
+    study_differences,
+    study_text,
+)
 
 
 class StudyFolder(Folder):
     def __init__(self, path: Path) -> None:
         super().__init__(path)
-        self._settings_path = path / STUDY_SETTINGS
-        self._copy_path = path / "study.toml"
+        self._record = SettingsRecord(path / STUDY_SETTINGS, path / "study.toml")
 
     def was_begun(self) -> bool:
-        return self._settings_path.is_file()
+        return self._record.exists()
 
     def study(self) -> Study:
         """As the runs were made."""
-        return Study.parse(self._settings_text(), self._settings_path)
+        return parse_study(self._record.text(), self._record.path)
 
     def study_as_edited(self) -> Study:
-        return Study.load(self._copy_path) if self._copy_path.exists() else self.study()
+        copy = self._record.copy_path
+        return Study.load(copy) if copy.exists() else self.study()
 
     @contextmanager
     def claim(self, study: Study) -> Iterator[Study]:
@@ -43,16 +43,15 @@ class StudyFolder(Folder):
         with self._locked():
             if self.was_begun():
                 begun = self.study()
-                if changes := begun.differences(study):
+                if changes := study_differences(begun, study):
                     raise InputError(
                         f"{self.path}: this folder holds another study, in which {changes[0]}; "
                         "only the number of runs may differ, so choose another folder"
                     )
                 study = begun.replace(runs=study.runs)
-            # They would no longer describe the study, if this stops before it writes them again.
-            self._result_path.unlink(missing_ok=True)
-            self.report_path.unlink(missing_ok=True)
-            self._save_settings(study.complete_text())
+                self._check_readable(study)
+            self._unfinish()
+            self._record.save(study_text(study))
             yield study
 
     def save(self, environment: Environment, name: int | str, text: str) -> None:
@@ -79,27 +78,21 @@ class StudyFolder(Folder):
             tours.append(self.tour(environment, best_of(outcomes[-1]).team))
         return Findings(study, tuple(outcomes), tuple(tours))
 
-    def _settings_text(self) -> str:
-        stored = self._read(self._settings_path, _Settings)
-        return stored.study if stored else ""
-
-    def _save_settings(self, text: str) -> None:
-        """The copy is for people, and stays as it is once they have edited it."""
-        copy, before = self._copy_path, self._settings_text()
-        if copy.exists() and copy.read_bytes() == before.encode():
-            copy.unlink()
-        write_text(self._settings_path, _Settings(study=text).model_dump_json())
-        if not copy.exists():
-            write_text(copy, text)
+    def _check_readable(self, study: Study) -> None:
+        for environment in study.environments:
+            self.tour(environment, "")
+            for run in range(1, study.runs + 1):
+                self.outcome(environment, run)
 
     def _file(self, environment: Environment, name: int | str) -> Path:
-        return self.path / "runs" / environment.file_name / f"{name}.json"
+        return self.path / "runs" / file_name(environment) / f"{name}.json"
 
     def _read(self, path: Path, kind: type[Model]) -> Model | None:
         if not path.exists():
             return None
-        cure = "" if kind is _Settings else "; delete it, and the study makes it again"
-        damaged = InputError(f"{path}: this is damaged or cut off{cure}")
+        damaged = InputError(
+            f"{path}: this is damaged or cut off; delete it, and the study makes it again"
+        )
         return parse_stored(path.read_bytes(), kind, FORMAT, path, damaged)
 
     def _check_usable(self) -> None:

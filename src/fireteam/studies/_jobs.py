@@ -6,11 +6,14 @@ from collections.abc import Sequence
 import numpy as np
 import pydantic
 
-from fireteam._settings import parse_table, validate
+from fireteam._settings import validate
+from fireteam._toml import parse_table
 from fireteam.arena import LANGUAGE
 from fireteam.arena._codes import GOALS, WEAPONS
-from fireteam.experiments import Observer, Scenario, evaluate, evolve
-from fireteam.experiments._evolving import VALIDATION_GAMES
+from fireteam.experiments._evaluation import evaluate
+from fireteam.experiments._evolving import VALIDATION_GAMES, evolve
+from fireteam.experiments._progress import Observer
+from fireteam.experiments._scenario import Scenario
 from fireteam.experiments._venue import Venue
 from fireteam.trees import Team
 

@@ -8,7 +8,6 @@ from typing import Any
 from fireteam._errors import require_type
 from fireteam._settings import Integer, Settings, setting, validate
 from fireteam.arena import LANGUAGE
-from fireteam.evolution import Trial
 from fireteam.evolution._growing import Grower
 from fireteam.evolution._hardness import (
     Cloud,
@@ -20,10 +19,13 @@ from fireteam.evolution._hardness import (
     with_interval,
 )
 from fireteam.evolution._operators import swap_mutation
+from fireteam.evolution._search import Trial
 from fireteam.evolution._space import Space, Trees
-from fireteam.experiments import Observer, Scenario, evolve
 from fireteam.experiments._evaluation import venue_for
+from fireteam.experiments._evolving import evolve
 from fireteam.experiments._fitness import standardised_fitness
+from fireteam.experiments._progress import Observer
+from fireteam.experiments._scenario import Scenario
 from fireteam.experiments._venue import FIRST_SEARCH_GAME, Venue
 from fireteam.trees import Team
 from fireteam.trees._distance import team_distance
@@ -69,7 +71,7 @@ def landscape(
     problem = _problem(venue_for(best, scenario, threads, observer), best)
     observer.stage_began("sampling", 0, samples)
     random = Random(f"{scenario.seed} landscape")
-    cloud = sample_cloud(random, problem, samples, mutants, lambda: observer.games_ended(1))
+    cloud = sample_cloud(random, problem, samples, mutants, lambda: observer.steps_ended(1))
     return Landscape(
         scenario,
         with_interval(random, negative_slope_coefficient, cloud),

@@ -1,8 +1,10 @@
 """The numbers that Doherty and O'Riordan (2008) give, by field of view and viewing distance."""
 
+from functools import lru_cache
 from itertools import product
 
-from fireteam.experiments import Scenario
+from fireteam.experiments._scenario import Scenario
+from fireteam.studies._study import Study
 from fireteam.studies._study_file import PAPER_GRID
 
 Place = tuple[float, float]
@@ -57,3 +59,9 @@ def place_in_paper(scenario: Scenario) -> Place | None:
     place, free = (scenario.fov, scenario.view), {"fov", "view", "seed", "search"}
     same = scenario.model_dump(exclude=free) == Scenario().model_dump(exclude=free)
     return place if same and place in PLACES else None
+
+
+@lru_cache(maxsize=1)
+def places(study: Study) -> list[Place | None]:
+    """Which of the paper's environments each of the study's is, if any."""
+    return [place_in_paper(each.scenario) for each in study.environments]

@@ -10,10 +10,11 @@ from typing import Any, Self
 
 from fireteam._errors import InputError, count
 from fireteam._files import PathLike
-from fireteam._settings import Settings, merge, parse_table, validate
-from fireteam.experiments import Scenario
-from fireteam.experiments._base_scenario import complete_text, differences
-from fireteam.experiments._scenario import MAX_ENVIRONMENTS, word
+from fireteam._settings import Settings, merge, validate
+from fireteam._toml import parse_table
+from fireteam.experiments._base_scenario import complete_text
+from fireteam.experiments._scenario import MAX_ENVIRONMENTS, Scenario
+from fireteam.experiments._wording import differences, word
 from fireteam.studies._study_file import (
     MAX_RUNS,
     PAPER_GRID,
@@ -39,10 +40,6 @@ class Environment:
     def label(self) -> str:
         return ", ".join(f"{key} {value}" for key, value in self.settings.items()) or "all runs"
 
-    @property
-    def file_name(self) -> str:
-        return f"{self.number}-{re.sub('[^a-z0-9]+', '-', self.label.lower())[:80].strip('-')}"
-
     def for_run(self, run: int) -> Scenario:
         """Runs count from 1. The seed of "run 0" gives games that chose no team."""
         seed = (self.scenario.seed * (MAX_RUNS + 1) + run) % 2**63
@@ -54,6 +51,11 @@ class Study:
 
     `vary` gives a list of values for each setting, as in `{"enemy.health": [100, 250]}`.
     """
+
+    scenario: Scenario
+    vary: dict[str, tuple[Any, ...]]
+    runs: int
+    environments: tuple[Environment, ...]
 
     def __init__(
         self,
@@ -70,14 +72,9 @@ class Study:
         self.vary = {key: self._values(key) for key in plan.vary}
 
     @classmethod
-    def load(cls, path: PathLike) -> Self:
-        """Read a study file."""
-        return cls._of_file(StudyFile.load(path), path)
-
-    @classmethod
-    def parse(cls, text: str, source: object) -> Self:
-        """Read what `complete_text` gave."""
-        return cls._of_file(validate(StudyFile, parse_table(text, source), source), source)
+    def load(cls, path: PathLike, **changes: Any) -> Self:
+        """Read a study file. `changes` are as for `replace`."""
+        return cls._of_file(StudyFile.load(path), path).replace(**changes)
 
     @classmethod
     def _of_file(cls, file: StudyFile, path: object) -> Self:
@@ -100,22 +97,34 @@ class Study:
             f"search {'/'.join(methods)}, seed {self.scenario.seed}"
         )
 
-    def complete_text(self) -> str:
-        table = dict(self.scenario) | {"runs": self.runs, "vary": self.vary}
-        return complete_text(StudyFile.model_validate(table))
-
-    def differences(self, other: "Study") -> list[str]:
-        """Each way, apart from the number of runs, in which this differs from another."""
-        if list(self.vary) != list(other.vary):
-            own, others = (" and ".join(each.vary) or "nothing" for each in (self, other))
-            return [f"what varies is {own}, not {others}"]
-        return differences(
-            *({"vary": each.vary} | each.scenario.model_dump() for each in (self, other))
-        )
-
     def _values(self, key: str) -> tuple[Any, ...]:
         by_word = {each.settings[key]: each.scenario for each in self.environments}
         return tuple(value_at(each.model_dump(), key) for each in by_word.values())
+
+
+def file_name(environment: Environment) -> str:
+    words = re.sub("[^a-z0-9]+", "-", environment.label.lower())
+    return f"{environment.number}-{words[:80].strip('-')}"
+
+
+def study_text(study: Study) -> str:
+    """A study file that holds its maps and teams, and depends on no default."""
+    table = dict(study.scenario) | {"runs": study.runs, "vary": study.vary}
+    return complete_text(StudyFile.model_validate(table))
+
+
+def parse_study(text: str, source: object) -> Study:
+    return Study._of_file(validate(StudyFile, parse_table(text, source), source), source)
+
+
+def study_differences(first: Study, second: Study) -> list[str]:
+    """Each way in which they differ, apart from the number of runs."""
+    if list(first.vary) != list(second.vary):
+        own, others = (" and ".join(each.vary) or "nothing" for each in (first, second))
+        return [f"what varies is {own}, not {others}"]
+    return differences(
+        *({"vary": each.vary} | each.scenario.model_dump() for each in (first, second))
+    )
 
 
 def _environments(base: Scenario, vary: Mapping[str, Sequence[Any]]) -> tuple[Environment, ...]:

@@ -10,8 +10,7 @@ import pydantic
 
 from fireteam._errors import quote
 from fireteam._settings import Integer, Settings, setting
-from fireteam.experiments import Scenario
-from fireteam.experiments._scenario import ArenaSearchSettings
+from fireteam.experiments._scenario import ArenaSearchSettings, Scenario
 
 MAX_RUNS = 9999
 PAPER_GRID = {"fov": (90, 180), "view": (50, 200, 350, 500)}

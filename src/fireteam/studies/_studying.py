@@ -5,9 +5,9 @@ from pathlib import Path
 
 from fireteam._errors import InputError, require_type
 from fireteam._files import PathLike
-from fireteam.arena._arena import check_threads
-from fireteam.experiments import Observer
+from fireteam._threads import check_threads
 from fireteam.experiments._base_scenario import complete_text
+from fireteam.experiments._progress import Observer
 from fireteam.experiments._referee import Referee
 from fireteam.experiments._venue import Venue
 from fireteam.studies._cluster import connect
@@ -29,12 +29,13 @@ def study(
 ) -> Findings:
     """Run a study, saving each run in `out` as it ends. Runs that are there already are kept.
 
+    Without a `plan`, it is the one in `out`, or else the paper's.
     With the address of a Dask `scheduler`, its workers do the runs, to the same results.
     """
-    plan, observer = plan or Study(), observer or Observer()
+    folder, observer = StudyFolder(Path(out)), observer or Observer()
+    plan = plan or (folder.study_as_edited() if folder.was_begun() else Study())
     require_type(plan, Study, "Study.load")
     venues = _checked_venues(plan, check_threads(threads))
-    folder = StudyFolder(Path(out))
     with ExitStack() as stack:
         cluster = None if scheduler is None else stack.enter_context(connect(scheduler, observer))
         plan = stack.enter_context(folder.claim(plan))
@@ -73,17 +74,21 @@ def _play_runs(plan: Study, folder: StudyFolder, workers: Workers, observer: Obs
     with closing(workers.do(play_run, jobs)) as results:
         for index, text in results:
             folder.save(*missing[index], text)
-            observer.games_ended(1)
+            observer.steps_ended(1)
 
 
 def _play_tours(folder: StudyFolder, workers: Workers, observer: Observer) -> None:
     findings = folder.findings()
     environments = findings.study.environments
-    missing = [index for index, tour in enumerate(findings.tours) if not tour]
+    missing = [
+        index
+        for index, best in enumerate(findings.best)
+        if not folder.tour(environments[index], best.team)
+    ]
     observer.stage_began("touring", 0, len(missing))
     places = [complete_text(each.for_run(0)) for each in environments]
     jobs = [(findings.best[index].team, places) for index in missing]
     with closing(workers.do(play_tour, jobs)) as results:
         for index, text in results:
             folder.save(environments[missing[index]], "tour", text)
-            observer.games_ended(1)
+            observer.steps_ended(1)

@@ -7,7 +7,8 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 from fireteam.arena import LANGUAGE
-from fireteam.experiments import Observer, Scenario
+from fireteam.experiments._progress import Observer
+from fireteam.experiments._scenario import Scenario
 from fireteam.studies._findings import Findings
 from fireteam.studies._inference import SIGNIFICANT, spearman
 from fireteam.studies._landscape import Landscape, landscape

@@ -8,11 +8,12 @@ from typing import Any
 
 from fireteam._files import write_text
 from fireteam.arena._codes import GOALS, WEAPONS
-from fireteam.experiments._folder import write_csv
+from fireteam.experiments._csv import write_csv
 from fireteam.experiments._statistics import estimate
 from fireteam.studies import _published as paper
 from fireteam.studies._findings import Findings
 from fireteam.studies._roles import find_roles
+from fireteam.studies._study import file_name
 
 Rows = Iterator[dict[str, Any]]
 
@@ -33,7 +34,7 @@ def _save_teams(findings: Findings, folder: Path) -> None:
         findings.study.environments, findings.outcomes, findings.best, strict=True
     ):
         for run, outcome in runs.items():
-            path = folder / f"{environment.file_name}-run-{run}.team"
+            path = folder / f"{file_name(environment)}-run-{run}.team"
             if outcome is best and not path.exists():
                 write_text(path, best.team)
             is_as_written = path.exists() and path.read_bytes() == outcome.team.encode()
@@ -68,13 +69,13 @@ def _summary(findings: Findings) -> Rows:
                 f"{measure}_max": max(values),
             }
         yield row | {
-            "paper_wins_mean": paper.MEAN_WINS.get(findings.places[index]),
-            "paper_wins_max": paper.BEST_WINS.get(findings.places[index]),
+            "paper_wins_mean": paper.MEAN_WINS.get(paper.places(findings.study)[index]),
+            "paper_wins_max": paper.BEST_WINS.get(paper.places(findings.study)[index]),
         }
 
 
 def _tests(findings: Findings) -> Rows:
-    environments, places = findings.study.environments, findings.places
+    environments, places = findings.study.environments, paper.places(findings.study)
     for measure in ("fitness", "wins"):
         for each in findings.comparisons(measure):
             published = paper.P_VALUES.get((places[each.first], places[each.second]))
@@ -93,7 +94,7 @@ def _tests(findings: Findings) -> Rows:
 
 
 def _generality(findings: Findings) -> Rows:
-    environments, places = findings.study.environments, findings.places
+    environments, places = findings.study.environments, paper.places(findings.study)
     for home, row in enumerate(findings.generality):
         for away, wins in enumerate(row):
             yield {

@@ -5,7 +5,7 @@ from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor, as_completed
 from typing import Any, Protocol
 
-from fireteam.experiments import Observer
+from fireteam.experiments._progress import Observer
 
 Work = Callable[..., str]
 Results = Generator[tuple[int, str], None, None]
@@ -44,6 +44,6 @@ class _Brake(Observer):
     def __init__(self) -> None:
         self.pulled = threading.Event()
 
-    def games_ended(self, games: int) -> None:
+    def steps_ended(self, steps: int) -> None:
         if self.pulled.is_set():
             raise CancelledError

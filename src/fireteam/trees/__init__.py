@@ -2,8 +2,7 @@
 
 from fireteam.trees._deciding import decide
 from fireteam.trees._language import Language
-from fireteam.trees._simplifying import simplify
 from fireteam.trees._team import Team
 from fireteam.trees._tree import Tree
 
-__all__ = ["Language", "Team", "Tree", "decide", "simplify"]
+__all__ = ["Language", "Team", "Tree", "decide"]

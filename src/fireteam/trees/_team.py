@@ -10,7 +10,7 @@ from fireteam._files import PathLike, read_text, require_format, write_text
 from fireteam.trees._colouring import as_html
 from fireteam.trees._language import Language
 from fireteam.trees._parsing import parse_trees
-from fireteam.trees._printing import function_text
+from fireteam.trees._printing import function_text, named_trees
 from fireteam.trees._tree import Tree
 
 _FORMAT = 1
@@ -73,12 +73,9 @@ class Team:
 
     def __str__(self) -> str:
         header = f"# fireteam team {_FORMAT}, language {self.language.name}\n"
-        if len(self.trees) == 1:
-            return f"{header}\n{function_text('every_agent', self.trees[0])}"
-        header += f"# {len(self.trees)} trees, one for each agent\n"
-        functions = [
-            function_text(f"agent_{number}", tree) for number, tree in enumerate(self.trees, 1)
-        ]
+        if len(self.trees) > 1:
+            header += f"# {len(self.trees)} trees, one for each agent\n"
+        functions = [function_text(*named) for named in named_trees(self.trees).items()]
         return "\n".join([header, *functions])
 
     def _repr_html_(self) -> str:

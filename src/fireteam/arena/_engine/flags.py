@@ -53,7 +53,7 @@ def _check(world: World, game: Game, owner: int) -> None:
         else:
             # The state is as it was, but a new carrier calls for new orders.
             for command in game.commands:
-                command.due_at = game.now + max(world.flag_rules.order_delay, 1)
+                command.due_at = game.now + world.order_delay
         flag.place, flag.carrier = FlagPlace.CARRIED, toucher
     elif flag.place == FlagPlace.DROPPED and (
         toucher != NONE or game.now - flag.dropped_at >= world.flag_rules.return_after

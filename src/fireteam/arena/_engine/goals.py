@@ -29,7 +29,7 @@ def adopt_choice(world: World, game: Game, agent: Agent) -> None:
         travel_to(world, agent, _position(world, game, agent, goal))
     elif is_on_route(agent):
         plan_leg(world, agent)
-    elif goal <= Goal.GET_RAILGUN:
+    elif goal < Goal.EXPLORE:
         agent.item, _ = nearest_item(world, game, agent, goal)
         travel_to(world, agent, world.item_spots[agent.item].position)
     elif _explores(goal):
@@ -44,7 +44,7 @@ def may_change_course(world: World, game: Game, agents: Agent) -> bool:
     keeps_stepping = (agents.task == Task.SIDESTEPPING) & (has_shot | (goal == Goal.DODGE_SIDEWAYS))
     fights = (goal >= Goal.HUNT_TARGET) & (goal <= Goal.DODGE_SIDEWAYS)
     arrives = (agents.task != Task.IDLE) & has_reached(world, agents, agents.waypoint)
-    lost_item = (goal <= Goal.GET_RAILGUN) & (game.item_taken_at == game.now - 1)
+    lost_item = (goal < Goal.EXPLORE) & (game.item_taken_at == game.now - 1)
     return (fights & inverted(keeps_stepping)) | arrives | lost_item | agents.is_stuck
 
 
@@ -53,7 +53,7 @@ def pursue_goal(world: World, game: Game, agent: Agent) -> None:
     goal = agent.goal
     if is_on_route(agent) and not agent.last_leg:
         follow_grid(world, game, agent)
-    if goal <= Goal.GET_RAILGUN:
+    if goal < Goal.EXPLORE:
         if not is_there(game, world.item_spots[agent.item]):
             _end(agent)
     elif _explores(goal) or goal >= Goal.POSITION_BEHIND_ENEMY:
@@ -87,7 +87,7 @@ def _explores(goal: int) -> bool:
 @compiled
 def _is_possible(world: World, game: Game, agent: Agent, goal: int) -> bool:
     """Whether the agent knows all that the goal needs."""
-    if goal <= Goal.GET_RAILGUN:
+    if goal < Goal.EXPLORE:
         return knows_of_item(world, game, agent, goal)
     if goal == Goal.POSITION_ALLY:
         return nearest_ally(world, game, agent) != NONE

@@ -9,6 +9,9 @@ from fireteam.arena._world import World
 
 _ITEM_KINDS = len(ItemKind)
 
+# Every weapon but the blaster, which is the first.
+_PICKED_UP = len(Weapon) - 1
+
 
 @compiled_apart
 def scripted_choice(world: World, game: Game, agent: Agent) -> int:
@@ -40,9 +43,10 @@ def item_score(world: World, game: Game, agent: Agent, kind: int) -> float:
 def attack_score(world: World, agent: Agent) -> float:
     if agent.target == NONE:
         return ZERO
-    rounds = agent.rounds[Weapon.SHOTGUN] + agent.rounds[Weapon.ROCKETS]
-    rounds += agent.rounds[Weapon.RAILGUN]
-    firepower = single(rounds) / single(3 * world.items.max_rounds)
+    rounds = 0
+    for weapon in range(1, _PICKED_UP + 1):
+        rounds += agent.rounds[weapon]
+    firepower = single(rounds) / single(_PICKED_UP * world.items.max_rounds)
     return agent.attack_bias * _health_share(world, agent) * firepower
 
 

@@ -1,7 +1,7 @@
 // Draws the agents: trails, bodies, graves, and where the selected one remembers the others.
 
 import { COLOURS, placeOf, toward } from "fireteam/brush.js";
-import { FADED, ITEM_LABELS } from "fireteam/scenery.js";
+import { FADED } from "fireteam/scenery.js";
 
 const TRAIL_UPDATES = 120;
 const TRAIL_PIECES = 12;
@@ -84,7 +84,7 @@ export function drawAgents(brush, { game, frame, agent: selected }) {
     drawHealth(brush, place, size, agent.health(frame) / side.health, alpha);
     // A small field has no room for the roles, which the cards also give.
     const role = size === game.radius ? agent.role?.(frame) : "";
-    const label = [role, ITEM_LABELS[agent.weapon(frame)]].filter(Boolean).join(" ");
+    const label = [role, game.itemLabels[agent.weapon(frame)]].filter(Boolean).join(" ");
     brush.text(toward(place, Math.PI / 2, size * 2.1), label, size * 1.1, COLOURS.item, alpha);
   });
 }

@@ -2,7 +2,6 @@
 
 import { COLOURS, placeOf } from "fireteam/brush.js";
 
-export const ITEM_LABELS = { health: "+", shotgun: "SG", rockets: "RK", railgun: "RG" };
 const SQUARES_ACROSS = 20;
 export const FADED = 0.35;
 
@@ -32,7 +31,7 @@ export function drawItems(brush, { game, frame, agent }) {
       return;
     }
     brush.circle(place, size, { fill: COLOURS.solid, stroke: COLOURS.item, alpha });
-    const label = ITEM_LABELS[item.kind];
+    const label = game.itemLabels[item.kind];
     brush.text(place, label, (label.length === 1 ? 1.7 : 0.95) * size, COLOURS.item, alpha);
   });
 }

@@ -9,7 +9,7 @@ export function drawShots(brush, { game, update }) {
   for (const [firedAt, endedAt, kind, shooter, startX, startY, endX, endY] of game.shots) {
     if (firedAt > update) break;
     if (update >= endedAt + UPDATES_TO_FADE) continue;
-    const { name, instant, blast } = game.weapons[kind];
+    const { pellets, instant, blast } = game.weapons[kind];
     const stroke = COLOURS[game.sides[game.agents[shooter].side].colour];
     const alpha = 1 - Math.max(update - endedAt, 0) / UPDATES_TO_FADE;
     const placeAt = (when) => {
@@ -17,7 +17,7 @@ export function drawShots(brush, { game, update }) {
       return [startX + share * (endX - startX), startY + share * (endY - startY)];
     };
     if (instant) {
-      const style = name === "shotgun" ? { width: 0.7, alpha: alpha / 2 } : { width: 2.5, alpha };
+      const style = pellets > 1 ? { width: 0.7, alpha: alpha / 2 } : { width: 2.5, alpha };
       brush.line([placeAt(firedAt), placeAt(update)], { stroke, ...style });
     } else if (update < endedAt) {
       brush.line([placeAt(update - TAIL_UPDATES), placeAt(update)], { stroke, width: 2 });

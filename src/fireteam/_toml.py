@@ -1,0 +1,103 @@
+"""Settings as TOML."""
+
+import inspect
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+
+from fireteam._errors import InputError, quote
+from fireteam._files import read_text, require_format
+from fireteam._settings import Settings, plain_number
+
+FORMAT = 1
+_MAX_NESTING = 16
+_HINTS = {
+    "Invalid value": "text goes in quotes, and true and false are in lower case",
+    "Unescaped": "write a path with / in it, or in single quotes",
+    "Invalid hex value": "write a path with / in it, or in single quotes",
+}
+
+
+def read_table(path: Path) -> dict[str, Any]:
+    return parse_table(read_text(path), path)
+
+
+def parse_table(text: str, source: object) -> dict[str, Any]:
+    try:
+        parsed = tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        hint = next((f"; {it}" for start, it in _HINTS.items() if str(error).startswith(start)), "")
+        raise InputError(f"{source}: this is not valid TOML: {error}{hint}") from None
+    table: dict[str, Any] = _in_lower_case(parsed, source, _MAX_NESTING)
+    version = table.pop("format", FORMAT)
+    require_format(version, FORMAT, source)
+    if version != FORMAT:
+        raise InputError(f"{source}: format: should be {FORMAT}, not {quote(version)}")
+    if not table:
+        raise InputError(f"{source}: the file is empty: it holds no settings")
+    return table
+
+
+def _in_lower_case(value: Any, source: object, room: int) -> Any:
+    """With every key so, at any depth."""
+    if not room:
+        raise InputError(f"{source}: tables or lists are over the limit of {_MAX_NESTING} deep")
+    if isinstance(value, list):
+        return [_in_lower_case(entry, source, room - 1) for entry in value]
+    if not isinstance(value, dict):
+        return value
+    table = {}
+    for key, entry in value.items():
+        if key.lower() in table:
+            raise InputError(f"{source}: {quote(key.lower())} is there twice, in other letter case")
+        table[key.lower()] = _in_lower_case(entry, source, room - 1)
+    return table
+
+
+def to_toml(settings: Settings, heading: str, **replacements: object) -> str:
+    """Every setting, each with its comment. `replacements` stand in for top-level values."""
+    document = tomlkit.document()
+    for line in heading.splitlines():
+        document.add(tomlkit.comment(line))
+    document.add("format", tomlkit.item(FORMAT))
+    _fill(document, settings, replacements)
+    return tomlkit.dumps(document)
+
+
+def _fill(table: Any, settings: Settings, replacements: Mapping[str, object]) -> None:
+    values = dict(settings) | dict(replacements)
+    plain = settings.model_dump(exclude_none=True) | dict(replacements)
+    # A subclass's settings are the more particular, and come before those that it inherits.
+    declared = [name for base in type(settings).mro() for name in inspect.get_annotations(base)]
+    names = sorted(values, key=declared.index)
+    # TOML wants a table's own values before its sub-tables.
+    for name in sorted(names, key=lambda name: _is_table(plain.get(name))):
+        value, about = values[name], type(settings).model_fields[name].description
+        if value is None:
+            table.add(tomlkit.comment(f"{name} is not set: {about}"))
+            continue
+        if isinstance(value, Settings):
+            item = tomlkit.table(is_super_table=False)
+            _fill(item, value, {})
+        else:
+            item = tomlkit.item(_tidy(plain[name]))
+        if about and not isinstance(item, tomlkit.items.AoT):
+            item.comment(about)
+        table.add(name, item)
+
+
+def _is_table(value: object) -> bool:
+    return isinstance(value, dict) or (isinstance(value, tuple) and any(map(_is_table, value)))
+
+
+def _tidy(value: Any) -> Any:
+    if isinstance(value, str) and "\n" in value:
+        return tomlkit.string(value, multiline=True)
+    if isinstance(value, tuple):
+        return [_tidy(entry) for entry in value]
+    if isinstance(value, dict):
+        return {key: _tidy(entry) for key, entry in value.items() if entry is not None}
+    return plain_number(value)

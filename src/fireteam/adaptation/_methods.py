@@ -1,0 +1,18 @@
+"""The learners, by the names that settings and saved files give them."""
+
+from collections.abc import Mapping
+
+from fireteam._settings import Settings
+from fireteam.adaptation._bayes import BayesLearner, BayesSettings
+from fireteam.adaptation._team import TeamLearner, TeamSettings
+
+LEARNERS: Mapping[str, type[TeamLearner | BayesLearner]] = {
+    kind.name: kind for kind in (TeamLearner, BayesLearner)
+}
+# Those that take a `target_share`. The first is the one that it implies.
+AIMING = (BayesLearner.name,)
+
+
+class LearnerSettings(Settings):
+    team: TeamSettings = TeamSettings()
+    bayes: BayesSettings = BayesSettings()

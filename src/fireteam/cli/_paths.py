@@ -1,0 +1,55 @@
+"""Reading the files and folders that a command line names, and guarding those it writes."""
+
+import shlex
+from pathlib import Path
+from typing import Any, TypeVar
+
+from fireteam._errors import InputError
+from fireteam._files import has_mark, require_folder
+from fireteam._settings import validate
+from fireteam.cli._languages import import_language
+from fireteam.experiments._base_scenario import BaseScenario
+from fireteam.experiments._named_teams import load_team
+from fireteam.experiments._opening import open_folder
+from fireteam.experiments._run_folder import RunFolder
+from fireteam.experiments._scenario import Scenario
+from fireteam.trees import Team
+
+Kind = TypeVar("Kind", bound=BaseScenario)
+
+
+def require_new_file(path: Path, unless_marked: str = "") -> None:
+    if path.exists() and not (unless_marked and has_mark(path, unless_marked)):
+        raise InputError(f"{path}: this already exists; choose another name")
+    require_folder(path.parent)
+
+
+def read_scenario(kind: type[Kind], path: Path | None, changes: dict[str, Any]) -> Kind:
+    return kind.load(path, **changes) if path else validate(kind, changes, None)
+
+
+def read_team(
+    path: Path, scenario_file: Path | None, changes: dict[str, Any]
+) -> tuple[Team, Scenario]:
+    if path.is_dir():
+        folder = _run_folder(path)
+        path, scenario_file = folder.team_path, scenario_file or folder.scenario_path
+    scenario = read_scenario(Scenario, scenario_file, changes)
+    return load_team(path), scenario
+
+
+def read_any_team(path: Path, language: str | None) -> Team:
+    path = _run_folder(path).team_path if path.is_dir() else path
+    return Team.load(path, import_language(language)) if language else load_team(path)
+
+
+def _run_folder(path: Path) -> RunFolder:
+    folder = open_folder(path)
+    if not isinstance(folder, RunFolder):
+        raise InputError(f"{path}: this is a folder of adapt, which holds no team")
+    return folder
+
+
+def shown(path: Path) -> str:
+    """The path as it goes into a command that we suggest."""
+    return shlex.quote(str(path))

@@ -1,0 +1,36 @@
+"""The games of capture the flag, by the names that scenarios give them."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from fireteam._errors import InputError, quote, suggest
+from fireteam._flags import FlagVenue
+from fireteam.arena._flag_game import FlagArena
+from fireteam.experiments._commanders import Commander, GamesOwn, Stock
+from fireteam.experiments._match_scenario import Contest, MatchScenario, OpenArenaScenario
+from fireteam.openarena._venue import OpenArena
+
+DEFAULT_GAME = "arena"
+
+
+class GameKind(NamedTuple):
+    scenario: type[Contest]
+    # From such a scenario. It refuses one that cannot be played.
+    venue: Callable[[Any], FlagVenue]
+    # From a team's size and a seed.
+    stock_leader: Callable[[int, int], Commander]
+
+
+GAMES: Mapping[str, GameKind] = {
+    "arena": GameKind(MatchScenario, lambda scenario: FlagArena(scenario, scenario.map), Stock),
+    "openarena": GameKind(OpenArenaScenario, OpenArena, lambda *_: GamesOwn()),
+}
+
+
+def scenario_kind(game: object, source: Path | None = None) -> type[Contest]:
+    name = str(game).lower()
+    if name not in GAMES:
+        place = f"{source}: " if source else ""
+        raise InputError(f"{place}game: there is no {quote(game)}{suggest(name, GAMES)}")
+    return GAMES[name].scenario

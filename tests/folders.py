@@ -1,0 +1,7 @@
+"""Comparing folders."""
+
+
+def contents(folder):
+    """Each file's bytes, by its path within the folder."""
+    files = (path for path in folder.rglob("*") if path.is_file() and path.name != ".lock")
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}

@@ -1,0 +1,150 @@
+"""The public interface, as a line for each thing that a program could rely on.
+
+To record additions: python -m tests.promises.interface
+"""
+
+import dataclasses
+import importlib
+import inspect
+import pkgutil
+import re
+import typing
+from functools import cached_property
+from pathlib import Path
+
+import pydantic
+import typer
+
+import fireteam
+from fireteam._settings import Settings
+from fireteam.cli._app import app
+from fireteam.studies._study_file import StudyFile
+
+RECORD = Path(__file__).with_name("interface.txt")
+
+
+def public_names():
+    """Each package's `__all__`, as full names and what they stand for."""
+    below = [
+        each.name for each in pkgutil.walk_packages(fireteam.__path__, "fireteam.") if each.ispkg
+    ]
+    packages = [importlib.import_module(name) for name in ["fireteam", *below] if "._" not in name]
+    return {
+        f"{package.__name__}.{name}": getattr(package, name)
+        for package in packages
+        for name in getattr(package, "__all__", ())
+    }
+
+
+def lines():
+    found = [*_commands(), *_Python().lines()]
+    for kind in (fireteam.Scenario, fireteam.MatchScenario, fireteam.OpenArenaScenario):
+        found += _settings(kind.__name__, kind)
+    found += _settings("Map", fireteam.arena.Map)
+    found += [
+        f"setting Study {key}"
+        for key in StudyFile.model_fields.keys() - fireteam.Scenario.model_fields
+    ]
+    found += [f"node {node.name}" for node in fireteam.arena.LANGUAGE.nodes]
+    return sorted(set(found))
+
+
+def _commands():
+    root = typer.main.get_command(app)
+    for name, command in {"fireteam": root, **root.commands}.items():
+        yield f"command {name}"
+        for place, each in enumerate(command.params, 1):
+            is_flag = each.opts[0].startswith("-")
+            words = each.opts + each.secondary_opts if is_flag else [f"argument {place}"]
+            yield from (f"command {name} {word}" + " (required)" * each.required for word in words)
+
+
+def _settings(owner, kind, group=None, prefix=""):
+    for name, field in kind.model_fields.items():
+        default = getattr(group, name) if group else field.default
+        if (
+            inspect.isclass(field.annotation)
+            and issubclass(field.annotation, Settings)
+            and name != "map"
+        ):
+            inner = default if isinstance(default, Settings) else None
+            yield from _settings(owner, field.annotation, inner, f"{prefix}{name}.")
+        else:
+            value = "" if field.is_required() else f" = {default!r}".removesuffix(".0")
+            yield f"setting {owner} {prefix}{name}{value}"
+
+
+class _Python:
+    """It follows annotations too, since a result's class is relied on without being imported."""
+
+    def __init__(self):
+        self._waiting = list(public_names().items())
+        self._seen = {id(thing) for _, thing in self._waiting}
+
+    def lines(self):
+        while self._waiting:
+            name, thing = self._waiting.pop(0)
+            yield f"python {name}"
+            if inspect.isclass(thing):
+                yield from self._members(name, thing)
+            elif inspect.isfunction(thing):
+                yield from self._parameters(name, thing)
+            elif isinstance(thing, tuple):
+                yield from (f"python {name}[{place}] = {item}" for place, item in enumerate(thing))
+
+    def _members(self, name, kind):
+        ours = [base for base in kind.mro() if base.__module__.startswith("fireteam")]
+        if name.startswith("fireteam") and not issubclass(kind, pydantic.BaseModel):
+            is_result = dataclasses.is_dataclass(kind) and not _is_built_by_users(kind)
+            if not is_result and not inspect.isabstract(kind) and inspect.isfunction(kind.__init__):
+                yield from self._parameters(name, kind.__init__)
+        fields = {} if issubclass(kind, Settings) else _hints(kind)
+        for base in ours:
+            own = [*vars(base), *(key for key in inspect.get_annotations(base) if key in fields)]
+            for member in (key for key in own if not key.startswith(("_", "model_"))):
+                yield f"python {name}.{member}"
+                value = inspect.getattr_static(kind, member, None)
+                function = (
+                    value.func
+                    if isinstance(value, cached_property)
+                    else getattr(value, "fget", None)
+                )
+                function = function or getattr(value, "__func__", value)
+                if inspect.isfunction(function):
+                    yield from self._parameters(f"{name}.{member}", function)
+                self._follow(fields.get(member))
+
+    def _parameters(self, name, function):
+        self._follow(_hints(function).get("return"))
+        parameters = [
+            each
+            for each in inspect.signature(function).parameters.values()
+            if each.name not in ("self", "cls")
+        ]
+        for place, each in enumerate(parameters, 1):
+            bare = re.sub("<function.*>", "...", str(each.replace(annotation=each.empty)))
+            by_place = (
+                f", also as number {place}" if each.kind is each.POSITIONAL_OR_KEYWORD else ""
+            )
+            yield f"python {name}({bare}){by_place}"
+
+    def _follow(self, hint):
+        for inner in typing.get_args(hint):
+            self._follow(inner)
+        is_ours = inspect.isclass(hint) and hint.__module__.startswith("fireteam")
+        if is_ours and id(hint) not in self._seen and not issubclass(hint, Settings):
+            self._seen.add(id(hint))
+            self._waiting.append((f"<{hint.__name__}>", hint))
+
+
+def _is_built_by_users(kind):
+    return kind.__name__ in ("Game", "Language", "OwnGame", "Team")
+
+
+def _hints(thing):
+    environment = importlib.import_module("fireteam.rl._parallel").ArenaEnvironment
+    return typing.get_type_hints(thing, localns={"ArenaEnvironment": environment})
+
+
+if __name__ == "__main__":
+    RECORD.write_text("\n".join(sorted({*RECORD.read_text().splitlines(), *lines()})) + "\n")
