@@ -2,6 +2,7 @@
 
 import json
 import os
+import stat
 import subprocess
 import sys
 import tempfile
@@ -43,13 +44,13 @@ class Machine:
         self.environment, self.work = folder / "environment", folder / "my work"
         self.account = {}
         subprocess.run(
-            [sys.executable, "-m", "venv", "--without-pip", self.environment], check=True
+            [python_for_anyone(), "-m", "venv", "--without-pip", self.environment], check=True
         )
         self.work.mkdir()
         (self.work / "small.toml").write_text(SMALL)
 
     def install(self, *arguments):
-        pip("--python", self.environment, "install", *arguments)
+        pip("--python", self.environment, "install", "--no-compile", *arguments)
 
     def lock_down(self):
         """From now on, nothing but the working folder can be written, and there is no home."""
@@ -64,7 +65,7 @@ class Machine:
         done = subprocess.run(
             command, cwd=self.work, capture_output=True, text=True, **self.account
         )
-        assert done.returncode == status, done.stderr
+        assert done.returncode == status, done.stderr[-2000:]
         return done
 
     def fireteam(self, line):
@@ -81,9 +82,17 @@ class Machine:
             assert "fireteam/viewer.js" in (self.work / page).read_text("utf-8")
 
 
+def python_for_anyone():
+    """Ours may lie in a home that is closed to other users."""
+    ours = Path(sys.executable).resolve()
+    is_open = all(folder.stat().st_mode & stat.S_IXOTH for folder in ours.parents)
+    return ours if is_open or os.geteuid() else "/usr/bin/python3"
+
+
 def pip(*arguments):
     command = [sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check", *arguments]
-    subprocess.run(command, check=True)
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr[-2000:]
 
 
 def lowest(requirements):
