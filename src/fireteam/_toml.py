@@ -15,7 +15,7 @@ from fireteam._settings import Settings, plain_number
 FORMAT = 1
 _MAX_NESTING = 16
 _HINTS = {
-    "Invalid value": "text goes in quotes, and true and false are in lower case",
+    "Invalid value": "text goes in straight quotes, true and false in lower case; spaces are plain",
     "Unescaped": "write a path with / in it, or in single quotes",
     "Invalid hex value": "write a path with / in it, or in single quotes",
 }

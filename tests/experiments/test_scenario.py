@@ -60,8 +60,8 @@ def test_a_file_as_people_save_it(tmp_path):
     [
         ("veiw = 3", "unknown key 'veiw'; did you mean 'view'"),
         ("VIEW = 3\nview = 4", "'view' is there twice"),
-        ("map = rooms", "line 1.*text goes in quotes"),
-        ("friendly_fire = True", "true and false are in lower case"),
+        ("map = rooms", "line 1.*text goes in straight quotes"),
+        ("friendly_fire = True", "true and false in lower case"),
         ('map = "C:\\maps\\mine.toml"', "write a path with /"),
         ("a." * 500 + "a = 1", "over the limit of 16 deep"),
         ("mix.view = [200, 200.0]", "mix.view: 200 is there twice"),
