@@ -146,7 +146,7 @@ def test_the_report_on_the_published_study(visit, tmp_path, width):
     assert len(pictures(page)) == 4
     assert len(texts(page, ".claims tbody tr")) == 7
     assert {"184.5", "977", "3.2e-16"} < set(texts(page, "td"))
-    assert page.locator(".notice").count() == (Study.load(folder / "study.toml").runs < 20)
+    assert page.locator(".notice").count() == 0
     assert fits_its_window(page)
 
 
