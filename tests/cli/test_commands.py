@@ -274,7 +274,8 @@ def test_a_study_varies_repeated_flags_and_its_landscapes_are_ranked(fireteam):
     assert "name one of the files in runs/tiny/teams" in fireteam("evaluate runs/tiny")[2]
     result = json.loads(fireteam("landscape runs/tiny --samples 20 --mutants 1 --json")[1])
     assert [len(each["cloud"]) for each in result["environments"]] == [20] * 3
-    assert len(result["predictions"]) == 2
+    measured = sum(bool(each["fitness_distance"]) for each in result["environments"])
+    assert len(result["predictions"]) == 1 + (measured == 3)
     assert "the order of difficulty" in Path("landscape.html").read_text("utf-8")
 
 
@@ -287,6 +288,13 @@ def test_a_landscape_finds_a_team_to_measure_from_unless_it_is_given_one(firetea
     assert [row[:2] for row in found] == [row[:2] for row in given]
     assert [row[2] for row in found] != [row[2] for row in given]
     assert "samples: should be at least 20" in fireteam("landscape --samples 1")[2]
+
+
+def test_a_correlation_with_a_distance_that_never_varies_is_not_given(fireteam):
+    team_of("get_rockets").save("leaf.team")
+    line = "landscape small.toml --samples 20 --mutants 1 --best leaf.team"
+    assert "none: all are equally far" in fireteam(line)[1]
+    assert json.loads(fireteam(f"{line} --json")[1])["environments"][0]["fitness_distance"] is None
 
 
 def test_init_writes_the_papers_study(fireteam):

@@ -107,7 +107,7 @@ def test_a_folder_is_never_overwritten_or_resumed_as_something_else(tmp_path):
     for game, options, cause in [
         (GAME, {}, "holds a run; go on with it using .*resume=True"),
         (GAME, {"resume": True, "seed": 1}, "seed is 0, not 1"),
-        (OwnGame(LANGUAGE, play, 2, 1), {"resume": True}, "agents is 1, not 2"),
+        (OwnGame(LANGUAGE, play, 2, 1), {"resume": True}, "team.size is 1, not 2"),
         (
             OwnGame(wider, play, processes=1),
             {"resume": True},

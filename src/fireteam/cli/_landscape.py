@@ -15,7 +15,7 @@ from fireteam.cli._display import open_page
 from fireteam.cli._progress import progress_display
 from fireteam.experiments._opening import is_study
 from fireteam.experiments._scenario import Scenario
-from fireteam.reports._landscape_report import landscape_report, prediction_text
+from fireteam.reports._landscape_report import landscape_report, measure_text, prediction_text
 from fireteam.reports._pages import check_page_path, save_page
 from fireteam.studies._folder import StudyFolder
 from fireteam.studies._survey import Site, sites_of, survey
@@ -63,7 +63,7 @@ def landscape(
         return
     rows = [["With 95% intervals", "Negative slope", "Fitness distance"]]
     rows += [
-        [site.name, f"{each.negative_slope:z.2f}", f"{each.fitness_distance:z.2f}"]
+        [site.name, measure_text(each.negative_slope), measure_text(each.fitness_distance)]
         for site, each in zip(sites, found.landscapes, strict=True)
     ]
     print(table_text(rows), *map(prediction_text, found.predictions), sep="\n")

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from fireteam.evolution._hardness import Cloud, bin_centres
+from fireteam.evolution._hardness import Cloud, Measure, bin_centres
 from fireteam.reports._figures import BLUE, ORANGE, SOFT, Cell, Table, figure, legend_above
 from fireteam.reports._pages import render
 from fireteam.studies._survey import Prediction, Survey
@@ -22,7 +22,7 @@ def landscape_report(survey: Survey) -> str:
     pairs = list(zip(survey.sites, survey.landscapes, strict=True))
     columns = ["Environment", *_NAMES.values()]
     rows = [
-        (site.name, [Cell(f"{getattr(each, name):z.2f}") for name in _NAMES])
+        (site.name, [Cell(measure_text(getattr(each, name))) for name in _NAMES])
         for site, each in pairs
     ]
     if survey.sites[0].mean_wins is not None:
@@ -37,6 +37,10 @@ def landscape_report(survey: Survey) -> str:
         clouds=[figure(site.name, partial(_draw_cloud, each.cloud)) for site, each in pairs],
         distances=[figure(site.name, partial(_draw_distance, each.cloud)) for site, each in pairs],
     )
+
+
+def measure_text(measure: Measure | None) -> str:
+    return f"{measure:z.2f}" if measure else "none: all are equally far"
 
 
 def prediction_text(prediction: Prediction) -> str:

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import Any
 
+import numpy as np
+
 from fireteam._errors import require_type
 from fireteam._settings import Integer, Settings, setting, validate
 from fireteam.arena import LANGUAGE
@@ -42,14 +44,15 @@ class Landscape:
 
     scenario: Scenario = field(repr=False)
     negative_slope: Measure
-    fitness_distance: Measure
+    # None if every team is as far from the best as any other.
+    fitness_distance: Measure | None
     cloud: Cloud = field(repr=False, compare=False)
 
     def summary(self) -> dict[str, Any]:
         """The result as plain data, as `fireteam landscape --json` prints it."""
         return {
             "negative_slope": self.negative_slope._asdict(),
-            "fitness_distance": self.fitness_distance._asdict(),
+            "fitness_distance": self.fitness_distance and self.fitness_distance._asdict(),
             "cloud": self.cloud.tolist(),
         }
 
@@ -75,7 +78,7 @@ def landscape(
     return Landscape(
         scenario,
         with_interval(random, negative_slope_coefficient, cloud),
-        with_interval(random, fitness_distance_correlation, cloud),
+        with_interval(random, fitness_distance_correlation, cloud) if np.ptp(cloud[:, 2]) else None,
         cloud,
     )
 

@@ -43,16 +43,17 @@ class Survey:
 
     @cached_property
     def predictions(self) -> list[Prediction]:
-        wins = [site.mean_wins for site in self.sites if site.mean_wins is not None]
-        if len(wins) < _FEWEST_TO_RANK:
-            return []
-        seed = self.sites[0].scenario.seed
-        return [
-            Prediction(
-                name, *spearman([getattr(each, name).value for each in self.landscapes], wins, seed)
-            )
-            for name in ("negative_slope", "fitness_distance")
-        ]
+        found = []
+        for name in ("negative_slope", "fitness_distance"):
+            pairs = [
+                (measure.value, site.mean_wins)
+                for site, each in zip(self.sites, self.landscapes, strict=True)
+                if (measure := getattr(each, name)) and site.mean_wins is not None
+            ]
+            if len(pairs) >= _FEWEST_TO_RANK:
+                values, wins = zip(*pairs, strict=True)
+                found.append(Prediction(name, *spearman(values, wins, self.sites[0].scenario.seed)))
+        return found
 
     def summary(self) -> dict[str, Any]:
         return {
