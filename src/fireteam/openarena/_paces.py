@@ -29,7 +29,7 @@ class LockStep:
         self._ending = f"wait {_FRAMES_IN_A_STEP - 1};{server.define_pause()}"
         self.step([f"set sv_fps {FRAME_RATE}", f"set fixedtime {_FRAME_MILLISECONDS}"])
         if not self._is_quirk_there():
-            # Three times slower, but sure.
+            # Slower, but sure.
             self.step(["set sv_fps 20", "set timescale 1", "set timedemo 1"])
         self.seconds = 0.0
 
