@@ -274,8 +274,7 @@ def test_a_study_varies_repeated_flags_and_its_landscapes_are_ranked(fireteam):
     assert "name one of the files in runs/tiny/teams" in fireteam("evaluate runs/tiny")[2]
     result = json.loads(fireteam("landscape runs/tiny --samples 20 --mutants 1 --json")[1])
     assert [len(each["cloud"]) for each in result["environments"]] == [20] * 3
-    measured = sum(bool(each["fitness_distance"]) for each in result["environments"])
-    assert len(result["predictions"]) == 1 + (measured == 3)
+    assert len(result["predictions"]) == 2
     assert "the order of difficulty" in Path("landscape.html").read_text("utf-8")
 
 

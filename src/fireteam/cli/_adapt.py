@@ -137,8 +137,8 @@ def _fitting(changes: dict[str, Any], kind: type[Contest]) -> dict[str, Any]:
     """The changes, unless a flag is for a setting that this game lacks."""
     defaults = validate(kind, {}, None).model_dump()
     team = changes.get("team", {}).keys() - defaults["team"].keys()
-    for name in (changes.keys() - defaults.keys()) | team:
-        raise InputError(f"--{name} does not go with --game {defaults['game']}")
+    lacking = sorted((changes.keys() - defaults.keys()) | team)
+    _refuse(f"does not go with --game {defaults['game']}", **dict.fromkeys(lacking, True))
     return changes
 
 
