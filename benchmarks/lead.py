@@ -1,6 +1,6 @@
-"""The search for a lasting lead over OpenArena's stock leader. It takes two hours of one core.
+"""The search for a lasting lead over OpenArena's stock leader. It takes an hour of one core.
 
-Every attempt is tried briefly, and the best are judged on new matches. The server takes no seed, so
+Every attempt is tried briefly, and the best is judged on new matches. The server takes no seed, so
 the scores are kept in benchmarks/openarena/lead.json, and a match there is not played again.
 """
 
@@ -82,5 +82,8 @@ def table(stage: str, attempts: dict[str, Attempt], matches: int) -> dict[str, f
 
 
 if __name__ == "__main__":
-    for stage, attempts, matches in [("Tactic", TACTICS, 4), ("Setting", SETTINGS, 2)]:
-        table(stage, attempts, matches)
+    shares = table("Tactic", TACTICS, matches=4)
+    # The best of several brief tries is flattered by luck, so only these new matches count.
+    best = max(shares, key=shares.__getitem__)
+    table("On new matches", {best: TACTICS[best]}, matches=20)
+    table("Setting", SETTINGS, matches=2)

@@ -1,4 +1,4 @@
-"""The learners beside their controls in OpenArena. It takes four to twelve hours of one core.
+"""The learners beside their controls in OpenArena. It takes about two hours of one core.
 
 The server takes no seed, so each row's captures are kept in benchmarks/openarena, and a row that
 is there is not played again. A stopped row goes on from its last whole run, in runs/openarena.
