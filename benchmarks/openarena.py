@@ -41,10 +41,10 @@ def label(result: Adaptation) -> str:
     return f"`{result.scenario.learner}`" + (f" ({early} ended early)" if early else "")
 
 
-def against(name: str, learners: tuple[str, ...], **changes: Any) -> None:
+def against_stock() -> None:
     heading("Commander", "Captures", "Share", "Second half", "As red", "Absolute", "Relative")
-    for learner in learners:
-        result = play(f"{learner}-{name}", learner=learner, **changes)
+    for learner in (*LEARNERS, "stock"):
+        result = play(f"{learner}-stock", learner=learner)
         ours, total = (sum(count(run.scorers) for run in result.runs) for count in (sum, len))
         as_red = [each for run in result.runs if run.side == "red" for each in run.scorers]
         row(
@@ -58,9 +58,9 @@ def against(name: str, learners: tuple[str, ...], **changes: Any) -> None:
         )
 
 
-def change_of_opponent() -> None:
-    """The weak opponent gives way to one that rushes, at capture 60 of 120."""
-    spans = [(first, first + 30) for first in range(0, 120, 30)]
+def against_weak_then_rush() -> None:
+    """Nothing foretells the change at capture 60, so until then the opponent is a fixed one."""
+    spans = [(0, 60), (0, 30), (30, 60), (60, 90), (90, 120)]
     heading("Commander", *(f"Captures {first + 1} to {last}" for first, last in spans))
     for learner in LEARNERS:
         changes = {"learner": learner, "opponent": f"{WEAK}-then-rush", "runs": 6, "captures": 120}
@@ -71,6 +71,5 @@ def change_of_opponent() -> None:
 
 
 if __name__ == "__main__":
-    against("stock", (*LEARNERS, "stock"))
-    against("weak", LEARNERS, opponent=WEAK, runs=6, captures=60)
-    change_of_opponent()
+    against_stock()
+    against_weak_then_rush()
