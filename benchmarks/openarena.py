@@ -9,17 +9,22 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from tables import heading, row, turning
+from tables import heading, row
 
 import fireteam
 from fireteam import Adaptation, Match, OpenArenaScenario
 from fireteam._files import write_text
-from fireteam.experiments._statistics import estimate
+from fireteam.experiments._statistics import TurningPoints, estimate
 
 SCENARIO = OpenArenaScenario(seed=1, runs=10, captures=200)
 KEPT, PLAYING = Path(__file__).with_name("openarena"), Path("runs", "openarena")
 WEAK = str(Path(__file__).with_name("policies") / "weak.toml")
 LEARNERS = ("team", "bayes", "random")
+# Table 1 of Bakkes, Spronck and Postma.
+PAPER = {
+    "absolute": TurningPoints(0, 99, 108, 62, 19, 38, 263),
+    "relative": TurningPoints(0, 50, 71, 45, 14, 20, 158),
+}
 
 
 def play(name: str, **changes: Any) -> Adaptation:
@@ -41,21 +46,36 @@ def label(result: Adaptation) -> str:
     return f"`{result.scenario.learner}`" + (f" ({early} ended early)" if early else "")
 
 
-def against_stock() -> None:
-    heading("Commander", "Captures", "Share", "Second half", "As red", "Absolute", "Relative")
-    for learner in (*LEARNERS, "stock"):
-        result = play(f"{learner}-stock", learner=learner)
+def shares(results: list[Adaptation]) -> None:
+    heading("Commander", "Captures", "Share", "Second half", "As red", "As blue")
+    for result in results:
         ours, total = (sum(count(run.scorers) for run in result.runs) for count in (sum, len))
-        as_red = [each for run in result.runs if run.side == "red" for each in run.scorers]
+        by_side = (
+            fmean(each for run in result.runs if run.side == side for each in run.scorers)
+            for side in ("red", "blue")
+        )
         row(
             label(result),
             f"{ours:,} of {total:,}",
             f"{result.share():.1%}",
             f"{result.share(result.scenario.captures // 2):.1%}",
-            f"{fmean(as_red):.1%}",
-            turning(result.absolute_turning_points),
-            turning(result.relative_turning_points),
+            *(f"{share:.1%}" for share in by_side),
         )
+
+
+def turning_points(kind: str, results: list[Adaptation]) -> None:
+    columns = ("Never", "Median", "Mean", "Deviation", "Error", "Least", "Most")
+    heading(f"{kind.title()} turning point", *columns)
+    ours = {label(result): getattr(result, f"{kind}_turning_points") for result in results}
+    for name, points in {"TEAM, in the paper": PAPER[kind], **ours}.items():
+        row(name, *("none" if value is None else f"{value:.0f}" for value in points))
+
+
+def against_stock() -> None:
+    results = [play(f"{learner}-stock", learner=learner) for learner in (*LEARNERS, "stock")]
+    shares(results)
+    for kind in PAPER:
+        turning_points(kind, results)
 
 
 def against_weak_then_rush() -> None:
@@ -66,8 +86,8 @@ def against_weak_then_rush() -> None:
         changes = {"learner": learner, "opponent": f"{WEAK}-then-rush", "runs": 6, "captures": 120}
         result = play(f"{learner}-changing", **changes)
         whole = [run.scorers for run in result.runs if len(run.scorers) == 120]
-        shares = (estimate([fmean(scorers[a:b]) for scorers in whole]) for a, b in spans)
-        row(label(result), *(f"{share:.1%}" for share in shares))
+        by_span = (estimate([fmean(scorers[a:b]) for scorers in whole]) for a, b in spans)
+        row(label(result), *(f"{share:.1%}" for share in by_span))
 
 
 if __name__ == "__main__":
