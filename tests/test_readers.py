@@ -127,3 +127,20 @@ def test_any_value_anywhere_is_read_or_refused(folder, name):
         except InputError:
             refusals += 1
     assert 0 < refusals < TRIES
+
+
+@pytest.mark.parametrize("name", ["team.json", "bayes.json"])
+@pytest.mark.parametrize("number", [1e-320, 1e308, -1e308])
+def test_no_number_in_a_saved_learner_overflows(folder, name, number):
+    path, refusals = folder / name, 0
+    table = json.loads(path.read_text("utf-8"))
+    places = [(holder, key) for holder, key in places_in(table) if isinstance(holder[key], float)]
+    for holder, key in places:
+        holder[key], clean = number, holder[key]
+        path.write_text(json.dumps(table), "utf-8")
+        holder[key] = clean
+        try:
+            assert all(sum(split.values()) for split in read_learner(path).values())
+        except InputError:
+            refusals += 1
+    assert 0 < refusals < len(places)

@@ -7,7 +7,7 @@ relates that credit to the roles' shares, so each visit is evidence about all sp
 
 from functools import cache
 from random import Random
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 import pydantic
@@ -42,14 +42,18 @@ class _AimedSettings(BayesSettings):
     target_share: Number | None = setting(None, "aim for this share of the points", 0, 1)
 
 
+# Far beyond what play can reach, and short of what overflows.
+_Sum = Annotated[float, pydantic.Field(ge=-1e30, le=1e30)]
+
+
 class _Learned(pydantic.BaseModel, allow_inf_nan=False):
-    chain: list[list[pydantic.NonNegativeFloat]]
-    products: list[list[list[float]]]
-    credits: list[list[float]]
-    stalls: list[list[float]]
-    traces: list[list[float]]
-    variance: pydantic.PositiveFloat
-    owed: float
+    chain: list[list[Annotated[_Sum, pydantic.Field(ge=0)]]]
+    products: list[list[list[_Sum]]]
+    credits: list[list[_Sum]]
+    stalls: list[list[_Sum]]
+    traces: list[list[_Sum]]
+    variance: Annotated[_Sum, pydantic.Field(ge=1e-30)]
+    owed: _Sum
 
 
 class BayesLearner(Learner):
