@@ -18,7 +18,7 @@ from fireteam.experiments._statistics import TurningPoints, estimate
 
 SCENARIO = OpenArenaScenario(seed=1, runs=10, captures=200)
 KEPT, PLAYING = Path(__file__).with_name("openarena"), Path("runs", "openarena")
-WEAK = str(Path(__file__).with_name("policies") / "weak.toml")
+POLICIES = Path(__file__).with_name("policies")
 LEARNERS = ("team", "bayes", "random")
 # Table 1 of Bakkes, Spronck and Postma.
 PAPER = {
@@ -78,13 +78,14 @@ def against_stock() -> None:
         turning_points(kind, results)
 
 
-def against_weak_then_rush() -> None:
+def against_a_change(policy: str) -> None:
     """Nothing foretells the change at capture 60, so until then the opponent is a fixed one."""
     spans = [(0, 60), (0, 30), (30, 60), (60, 90), (90, 120)]
-    heading("Commander", *(f"Captures {first + 1} to {last}" for first, last in spans))
+    heading(f"`{policy}.toml`, then `rush`", *(f"{first + 1} to {last}" for first, last in spans))
+    opponent = f"{POLICIES / policy}.toml-then-rush"
     for learner in LEARNERS:
-        changes = {"learner": learner, "opponent": f"{WEAK}-then-rush", "runs": 6, "captures": 120}
-        result = play(f"{learner}-changing", **changes)
+        changes = {"learner": learner, "opponent": opponent, "runs": 6, "captures": 120}
+        result = play(f"{learner}-{policy}-then-rush", **changes)
         whole = [run.scorers for run in result.runs if len(run.scorers) == 120]
         by_span = (estimate([fmean(scorers[a:b]) for scorers in whole]) for a, b in spans)
         row(label(result), *(f"{share:.1%}" for share in by_span))
@@ -92,4 +93,5 @@ def against_weak_then_rush() -> None:
 
 if __name__ == "__main__":
     against_stock()
-    against_weak_then_rush()
+    against_a_change("roam")
+    against_a_change("weak")
