@@ -57,7 +57,7 @@ class _Learned(pydantic.BaseModel, allow_inf_nan=False):
 
 
 class BayesLearner(Learner):
-    """Learns faster than `TeamLearner`, and can aim for a close match with `target_share`.
+    """Keeps all its evidence, unlike `TeamLearner`, and can aim for a close match with `target_share`.
 
     Keyword arguments are `target_share`, and the settings of `[learners.bayes]`.
     """
