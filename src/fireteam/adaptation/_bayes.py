@@ -57,7 +57,7 @@ class _Learned(pydantic.BaseModel, allow_inf_nan=False):
 
 
 class BayesLearner(Learner):
-    """Keeps all its evidence, unlike `TeamLearner`, and can aim for a close match with `target_share`.
+    """Weighs all its evidence together, and can aim for a close match with `target_share`.
 
     Keyword arguments are `target_share`, and the settings of `[learners.bayes]`.
     """
