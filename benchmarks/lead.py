@@ -1,4 +1,4 @@
-"""The search for a lasting lead over OpenArena's stock leader. It takes an hour of one core.
+"""The search for a lasting lead over OpenArena's stock leader. It takes over an hour of one core.
 
 Every attempt is tried briefly, and the best is judged on new matches. The server takes no seed, so
 the scores are kept in benchmarks/openarena/lead.json, and a match there is not played again.
@@ -81,9 +81,13 @@ def table(stage: str, attempts: dict[str, Attempt], matches: int) -> dict[str, f
     return shares
 
 
-if __name__ == "__main__":
-    shares = table("Tactic", TACTICS, matches=4)
+def try_then_judge(stage: str, attempts: dict[str, Attempt], matches: int) -> None:
+    shares = table(stage, attempts, matches)
     # The best of several brief tries is flattered by luck, so only these new matches count.
     best = max(shares, key=shares.__getitem__)
-    table("On new matches", {best: TACTICS[best]}, matches=20)
-    table("Setting", SETTINGS, matches=2)
+    table("On new matches", {best: attempts[best]}, matches=20)
+
+
+if __name__ == "__main__":
+    try_then_judge("Tactic", TACTICS, matches=4)
+    try_then_judge("Setting", SETTINGS, matches=2)

@@ -1,4 +1,4 @@
-"""The learners beside their controls in OpenArena. It takes about two hours of one core.
+"""The learners beside their controls in OpenArena. It takes about four hours of one core.
 
 The server takes no seed, so each row's captures are kept in benchmarks/openarena, and a row that
 is there is not played again. A stopped row goes on from its last whole run, in runs/openarena.
@@ -78,6 +78,12 @@ def against_stock() -> None:
         turning_points(kind, results)
 
 
+def three_a_side() -> None:
+    """The one setting in which lead.py finds a lead for the learners to find."""
+    commanders, changes = (*LEARNERS, "rush"), {"team": {"size": 3}}
+    shares([play(f"{name}-stock-three", learner=name, **changes) for name in commanders])
+
+
 def against_a_change(policy: str) -> None:
     """Nothing foretells the change at capture 60, so until then the opponent is a fixed one."""
     spans = [(0, 60), (0, 30), (30, 60), (60, 90), (90, 120)]
@@ -95,3 +101,4 @@ if __name__ == "__main__":
     against_stock()
     against_a_change("roam")
     against_a_change("weak")
+    three_a_side()
