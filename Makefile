@@ -7,7 +7,7 @@ INSTALL = -m pip install --quiet --disable-pip-version-check --constraint constr
 # The viewer's linter needs Node.js. Without it, the check is left out, except in CI.
 BIOME = $(if $(or $(CI),$(shell command -v npx)),npx --yes @biomejs/biome@2.6.11,@echo No npx for biome)
 
-.PHONY: run test test-install format benchmark picture
+.PHONY: run test test-slow format benchmark picture
 
 run: .venv/installed
 	.venv/bin/fireteam evolve $(ARGS)
@@ -20,9 +20,9 @@ test: .venv/installed-dev
 	.venv/bin/lint-imports
 	.venv/bin/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
-test-install: .venv/installed-dev
+test-slow: .venv/installed-dev
 	.venv/bin/mypy --platform win32 --cache-dir .mypy_cache/win32 src
-	.venv/bin/pytest -m install --numprocesses 2
+	.venv/bin/pytest -m slow --numprocesses 2 --dist worksteal
 
 format: .venv/installed-dev
 	.venv/bin/ruff format

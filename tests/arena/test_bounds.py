@@ -83,6 +83,7 @@ def play_random_matches(count):
     return played
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("function", ["play_random_scenarios", "play_random_matches"])
 def test_random_scenarios_with_bounds_checks_on(tmp_path, function):
     program = f"from {__name__} import *; print({function}(100))"

@@ -20,6 +20,7 @@ def rows(path):
     return list(csv.DictReader(path.read_text().splitlines()))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", FLAG_MAPS)
 def test_neither_side_has_the_advantage(name):
     runs = adapt(MatchScenario(learner="stock", map=name, runs=10, captures=400)).runs
