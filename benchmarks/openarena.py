@@ -1,4 +1,4 @@
-"""The learners beside their controls in OpenArena. It takes about four hours of one core.
+"""The learners beside their controls in OpenArena. It takes about five hours of one core.
 
 The server takes no seed, so each row's captures are kept in benchmarks/openarena, and a row that
 is there is not played again. A stopped row goes on from its last whole run, in runs/openarena.
@@ -43,7 +43,7 @@ def play(name: str, **changes: Any) -> Adaptation:
 
 def label(result: Adaptation) -> str:
     early = sum(bool(run.stalled or run.fault) for run in result.runs)
-    return f"`{result.scenario.learner}`" + (f" ({early} ended early)" if early else "")
+    return f"`{Path(result.scenario.learner).name}`" + (f" ({early} ended early)" if early else "")
 
 
 def shares(results: list[Adaptation]) -> None:
@@ -80,8 +80,9 @@ def against_stock() -> None:
 
 def three_a_side() -> None:
     """The one setting in which lead.py finds a lead for the learners to find."""
-    commanders, changes = (*LEARNERS, "rush"), {"team": {"size": 3}}
-    shares([play(f"{name}-stock-three", learner=name, **changes) for name in commanders])
+    commanders = (*LEARNERS, "rush", str(POLICIES / "guard.toml"))
+    changes = {"team": {"size": 3}}
+    shares([play(f"{Path(each).stem}-stock-three", learner=each, **changes) for each in commanders])
 
 
 def against_a_change(policy: str) -> None:
