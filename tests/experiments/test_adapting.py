@@ -29,6 +29,7 @@ def test_neither_side_has_the_advantage(name):
     assert sum(by_red) / 4000 == pytest.approx(0.5, abs=0.025)
 
 
+@pytest.mark.slow
 def test_the_learners_beat_both_controls():
     # Chance alone takes most captures from `stock`, so a strong opponent needs far fewer runs.
     strong = Path(__file__).parents[2] / "benchmarks" / "policies" / "canyon.toml"

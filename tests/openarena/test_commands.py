@@ -7,6 +7,7 @@ import signal
 import socket
 import subprocess
 import threading
+import time
 from contextlib import contextmanager
 
 import pytest
@@ -61,6 +62,7 @@ def test_a_crash_or_a_hang_keeps_the_captures_so_far(tmp_path, scratch, monkeypa
     class Saboteur(Observer):
         def steps_ended(self, steps):
             monkeypatch.setattr(_server, "HANG_SECONDS", 3)
+            time.sleep(0.5)  # The answer being read now still has the old limit.
             for server in servers_in(scratch):
                 os.kill(server, blow)
 
@@ -151,6 +153,7 @@ def hosting(*arguments):
             process.terminate()
 
 
+@pytest.mark.slow
 def test_hosting(tmp_path, scratch):
     out, scenario = tmp_path / "live", tmp_path / "host.toml"
     scenario.write_text('[live]\nmaps = ["oasago2"]\ncommands = ["set sv_hostname Our Place"]')

@@ -158,6 +158,7 @@ def test_mistakes_are_named(mistake, cause):
         mistake()
 
 
+@pytest.mark.slow
 def test_the_tutorial_runs_on_the_real_game(capsys):
     tutorial = runpy.run_path(str(Path(__file__).parents[2] / "examples" / "tag.py"))
     tutorial["main"](budget=1100, games=20)

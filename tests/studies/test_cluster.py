@@ -80,6 +80,7 @@ def test_it_waits_for_a_worker_and_tells_of_a_lost_scheduler(dask, study_file, t
     assert "Traceback" not in errors
 
 
+@pytest.mark.slow
 def test_a_worker_with_other_code_is_refused_at_once_or_when_it_joins(dask, study_file, tmp_path):
     other = tmp_path / "other" / "fireteam"
     shutil.copytree(Path(fireteam.__file__).parent, other)
