@@ -299,3 +299,10 @@ def test_a_correlation_with_a_distance_that_never_varies_is_not_given(fireteam):
 def test_init_writes_the_papers_study(fireteam):
     assert "fireteam study paper.toml" in fireteam("init --study paper.toml")[1]
     assert Study.load("paper.toml").environments == Study().environments
+
+
+def test_a_sign_that_the_output_cannot_hold_is_escaped(fireteam):
+    command = [sys.executable, "-m", "fireteam", "adapt", "--runs", "2", "--captures", "3"]
+    environment = os.environ | {"PYTHONIOENCODING": "ascii"}
+    done = subprocess.run(command, env=environment, capture_output=True, text=True, check=True)
+    assert r"% \xb1 " in done.stdout

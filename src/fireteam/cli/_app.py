@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import io
 import sys
 from collections.abc import Callable
 from importlib.metadata import version
@@ -72,6 +73,9 @@ def main() -> None:
     # Libraries and trees are many objects and little garbage, so collect seldom, and not at exit.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # As on standard error, a sign that the encoding lacks must not cost the result.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="fireteam")
     except InputError as error:
