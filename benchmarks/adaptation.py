@@ -16,8 +16,8 @@ from tables import heading, row, turning
 
 import fireteam
 from fireteam import Adaptation, Match
-from fireteam._files import write_text
 from fireteam.statistics._estimates import estimate
+from fireteam.storage._files import write_text
 
 SEED = 1
 MAPS = ("canyon", "forts", "yard")

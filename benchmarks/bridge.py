@@ -16,8 +16,8 @@ from distributed import Client, LocalCluster
 
 from fireteam.bridge import ExternalGame
 from fireteam.bridge._play import game_evaluator
-from fireteam.evolution._trials import Trial
 from fireteam.runs._progress import Observer, Stage
+from fireteam.search._trials import Trial
 from fireteam.trees import Language, Team
 
 LANGUAGE = Language(

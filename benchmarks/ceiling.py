@@ -15,8 +15,8 @@ from fireteam import MatchScenario
 from fireteam._flags import ROLES, STATES
 from fireteam.adaptation._shares import Shares, all_splits
 from fireteam.arena._flag_game import FlagArena
-from fireteam.capture_the_flag._commanders import Commander, Fixed, Stock
-from fireteam.capture_the_flag._matches import play_match
+from fireteam.matches._commanders import Commander, Fixed, Stock
+from fireteam.matches._matches import play_match
 
 SEED = 1_000_000
 SWEEPS = 2

@@ -11,8 +11,8 @@ from tables import heading, row
 
 from fireteam import OpenArenaScenario
 from fireteam._flags import RED, FlagEvent, GameEndedError
-from fireteam.capture_the_flag._commander_kinds import commanders_for
-from fireteam.capture_the_flag._matches import play_match
+from fireteam.matches._commander_kinds import commanders_for
+from fireteam.matches._matches import play_match
 from fireteam.openarena._clocks import LockStep
 from fireteam.openarena._environment import OpenArena
 from fireteam.openarena._match import ServerMatch

@@ -12,7 +12,7 @@ from timing import Battles, Timer, ratio, take_turns
 import fireteam
 from fireteam.arena import Map
 from fireteam.arena._flag_game import FlagArena
-from fireteam.capture_the_flag._adapting import play_run
+from fireteam.matches._adapting import play_run
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
 SQUAD = [fireteam.load_team(EXAMPLES / "squad.team")]

@@ -20,11 +20,11 @@ from tree_games import HELD_OUT, measured_duel
 
 import fireteam
 from fireteam import Gallery, GalleryTeam, Scenario
-from fireteam.evolution._trials import Results, Trial
-from fireteam.galleries._measures import means_of
-from fireteam.galleries._outcomes import Outcomes
+from fireteam.experiments.galleries._measures import means_of
 from fireteam.games._kinds import arena_evaluator
 from fireteam.own_game import OwnGame
+from fireteam.runs._outcomes import Outcomes
+from fireteam.search._trials import Results, Trial
 from fireteam.trees import Team
 
 TIERS = (0.25, 0.5, 0.75)

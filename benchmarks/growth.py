@@ -17,9 +17,9 @@ from tables import heading, row
 from fireteam import Scenario
 from fireteam.arena import _batches
 from fireteam.arena._arena import ENDING, Arena
-from fireteam.evolution._paper import PaperSearch
 from fireteam.games._run import evolve
 from fireteam.runs._folder import RunFolder
+from fireteam.search.paper._paper import PaperSearch
 
 PARTS = [
     ("breeding", PaperSearch, "_first_population"),

@@ -17,10 +17,10 @@ from tables import heading, row
 from tactics import Tactic, TacticalMatch, newest_defend, waves_of
 
 from fireteam import OpenArenaScenario
-from fireteam._files import write_text
-from fireteam.capture_the_flag._commander_kinds import commanders_for
-from fireteam.capture_the_flag._matches import play_match
+from fireteam.matches._commander_kinds import commanders_for
+from fireteam.matches._matches import play_match
 from fireteam.openarena._environment import OpenArena
+from fireteam.storage._files import write_text
 
 KEPT = Path(__file__).with_name("openarena") / "lead.json"
 CAPTURES_IN_A_MATCH = 100

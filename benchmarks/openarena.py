@@ -17,13 +17,13 @@ from scipy.stats import binomtest
 from tables import heading, row
 
 from fireteam import Adaptation, Match, OpenArenaScenario
-from fireteam._files import write_text
 from fireteam._flags import SIDES
 from fireteam._threads import check_threads
-from fireteam.capture_the_flag._adapting import play_run
-from fireteam.capture_the_flag._commander_names import with_files_as
-from fireteam.capture_the_flag._turning_points import TurningPoints
+from fireteam.matches._adapting import play_run
+from fireteam.matches._commander_names import with_files_as
+from fireteam.matches._turning_points import TurningPoints
 from fireteam.openarena._environment import OpenArena
+from fireteam.storage._files import write_text
 
 KEPT = Path(__file__).with_name("openarena") / "captures.json"
 POLICIES, LEARNERS = Path(__file__).with_name("policies"), Path("runs", "openarena")

@@ -15,13 +15,13 @@ from tables import heading, row
 
 from fireteam import Findings, Observer
 from fireteam._threads import check_threads
-from fireteam.replication import _doherty as paper
+from fireteam.experiments.studies import _doherty as paper
+from fireteam.experiments.studies._folder import StudyFolder
+from fireteam.experiments.studies._roles import find_likeness, find_roles, mean_habits
+from fireteam.experiments.studies._survey import sites_of, survey
 from fireteam.reports._landscape_report import measure_texts, prediction_text
 from fireteam.statistics._estimates import estimate
 from fireteam.statistics._inference import SIGNIFICANT
-from fireteam.studies._folder import StudyFolder
-from fireteam.studies._roles import find_likeness, find_roles, mean_habits
-from fireteam.studies._survey import sites_of, survey
 
 PACKS = {name: Path(__file__).with_name(f"{name}.jsonl") for name in ("study", "shared-perception")}
 

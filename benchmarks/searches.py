@@ -15,8 +15,8 @@ from unittest.mock import patch
 from tables import heading, row
 
 from fireteam import Scenario, evaluate, load_team
-from fireteam.evolution import _breeding
 from fireteam.games._run import evolve
+from fireteam.search.race import _breeding
 from fireteam.statistics._estimates import Estimate, estimate
 from fireteam.trees import Team
 

@@ -16,8 +16,8 @@ from timing import ratio, take_turns
 
 import fireteam
 from fireteam.arena._teams import fitted, parse_team
-from fireteam.battle._evaluator import BattleEvaluator
-from fireteam.evolution._trials import Trial
+from fireteam.battles._evaluator import BattleEvaluator
+from fireteam.search._trials import Trial
 from fireteam.statistics._intervals import paired_difference
 from fireteam.trees import Team
 from fireteam.trees._classes import named_trees

@@ -1,6 +1,6 @@
 """Markdown tables, printed a row at a time."""
 
-from fireteam.capture_the_flag._turning_points import TurningPoints
+from fireteam.matches._turning_points import TurningPoints
 
 
 def row(*cells: object) -> None:

@@ -38,7 +38,7 @@ def blank_figures(monkeypatch):
         draw(Figure().add_subplot())
         return b'<svg xmlns="http://www.w3.org/2000/svg"/>'
 
-    monkeypatch.setattr("fireteam.pages._figures.picture", blank)
+    monkeypatch.setattr("fireteam.reports._figures.picture", blank)
 
 
 def pytest_sessionfinish(session):

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from fireteam import Scenario
 from fireteam.arena import LANGUAGE
-from fireteam.evolution._growing import Grower
+from fireteam.search.paper._growing import Grower
 from fireteam.trees import Team
 
 EXAMPLES = Path(__file__).parent.parent / "examples"

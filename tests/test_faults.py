@@ -10,16 +10,16 @@ from pathlib import Path
 import pytest
 
 from fireteam import InputError, MatchScenario, Observer, Scenario, Study
-from fireteam._files import PARTIAL_SUFFIX, write_text
 from fireteam.adaptation import Play, Playbook
-from fireteam.capture_the_flag._adapting import adapt
 from fireteam.cli._numbered import numbered_folder
-from fireteam.galleries._run import gallery_run
+from fireteam.experiments.galleries._run import gallery_run
+from fireteam.experiments.playbooks._adapting import adapt_playbook
+from fireteam.experiments.studies._studying import study
 from fireteam.games._run import evolve
+from fireteam.matches._adapting import adapt
 from fireteam.own_game import OwnGame
 from fireteam.own_game._run import own_task
-from fireteam.playbooks._adapting import adapt_playbook
-from fireteam.studies._studying import study
+from fireteam.storage._files import PARTIAL_SUFFIX, write_text
 from tests.folders import contents
 from tests.galleries import skirmish
 from tests.teams import SQUAD

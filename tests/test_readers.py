@@ -15,9 +15,9 @@ import tomlkit
 from fireteam import InputError, MatchScenario, OpenArenaScenario, Scenario, Study, load_team
 from fireteam.adaptation import load_learner
 from fireteam.arena import LANGUAGE
-from fireteam.battle._evaluator import BattleEvaluator
-from fireteam.capture_the_flag._commander_kinds import commanders_for, make_commander
-from fireteam.capture_the_flag._games import GAMES
+from fireteam.battles._evaluator import BattleEvaluator
+from fireteam.matches._commander_kinds import commanders_for, make_commander
+from fireteam.matches._games import GAMES
 from fireteam.runs._folder import RunFolder
 from tests.promises.test_format_1 import STORED
 

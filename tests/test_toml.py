@@ -1,7 +1,7 @@
 import pytest
 
 from fireteam import InputError
-from fireteam._toml import parse_table
+from fireteam.storage._toml import parse_table
 
 DOTS = ".".join("a" * 40)
 

@@ -1,34 +1,34 @@
 """The names that `import fireteam` offers."""
 
 from fireteam._errors import InputError
-from fireteam.battle._evaluation import Evaluation
-from fireteam.battle._named_teams import load_team
-from fireteam.battle._scenario import Scenario
-from fireteam.capture_the_flag import _adapting
-from fireteam.capture_the_flag._adaptation import Adaptation
-from fireteam.capture_the_flag._matches import Match
-from fireteam.capture_the_flag._scenario import MatchScenario, OpenArenaScenario
-from fireteam.comparing._comparing import compare
-from fireteam.comparing._comparison import Comparison
+from fireteam.battles._flag_scenario import FlagScenario
+from fireteam.battles._named_teams import load_team
+from fireteam.battles._scenario import Scenario
+from fireteam.experiments.comparing._comparing import compare
+from fireteam.experiments.comparing._comparison import Comparison
+from fireteam.experiments.galleries._result import Gallery, GalleryTeam
+from fireteam.experiments.playbooks._adapting import adapt_playbook as _adapt_playbook
+from fireteam.experiments.playbooks._result import PlaybookAdaptation
+from fireteam.experiments.studies import _studying
+from fireteam.experiments.studies._findings import Findings
+from fireteam.experiments.studies._landscape import Landscape, landscape
+from fireteam.experiments.studies._study import Study
 from fireteam.exports._exporting import export
-from fireteam.flag_battle._scenario import FlagScenario
-from fireteam.galleries._result import Gallery, GalleryTeam
 from fireteam.games import _gallery, _run
 from fireteam.games._evaluating import evaluate
 from fireteam.games._pruning import Pruning, prune
 from fireteam.games._run import Run
-from fireteam.playbooks._adapting import adapt_playbook as _adapt_playbook
-from fireteam.playbooks._result import PlaybookAdaptation
+from fireteam.matches import _adapting
+from fireteam.matches._adaptation import Adaptation
+from fireteam.matches._matches import Match
+from fireteam.matches._scenario import MatchScenario, OpenArenaScenario
 from fireteam.reports import _reporting
 from fireteam.reports._replay import Replay
 from fireteam.reports._reporting import report
 from fireteam.reports._watching import watch, watch_match
+from fireteam.runs._evaluation import Evaluation
 from fireteam.runs._progress import GenerationSummary, Observer
 from fireteam.runs._stops import StopSearch
-from fireteam.studies import _studying
-from fireteam.studies._findings import Findings
-from fireteam.studies._landscape import Landscape, landscape
-from fireteam.studies._study import Study
 from fireteam.trees._simplifying import simplify
 
 # The games' reports lie above the games, so this is the first place that can join the two.

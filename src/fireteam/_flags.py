@@ -7,7 +7,7 @@ from enum import IntEnum, auto
 from threading import Event
 from typing import Any, NamedTuple, Protocol, runtime_checkable
 
-from fireteam._settings import Number, Settings, setting
+from fireteam.storage._settings import Number, Settings, setting
 from fireteam.trees import Team
 
 RED, BLUE = 0, 1

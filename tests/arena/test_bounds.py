@@ -10,7 +10,6 @@ import numpy as np
 import pytest
 
 from fireteam import InputError, MatchScenario, Scenario, adapt
-from fireteam._settings import Settings
 from fireteam.arena import LANGUAGE
 from fireteam.arena._arena import advance
 from fireteam.arena._building import build_world
@@ -21,8 +20,9 @@ from fireteam.arena._program import flatten
 from fireteam.arena._records import read_column
 from fireteam.arena._rules import Rules
 from fireteam.arena._teams import program_of
-from fireteam.evolution._growing import Grower
 from fireteam.rl import ArenaBatch, TeamPolicy
+from fireteam.search.paper._growing import Grower
+from fireteam.storage._settings import Settings
 from fireteam.trees import Team
 from tests.arena.stage import BATTLE_MAPS
 from tests.arena.test_flags import FLAG_MAPS

@@ -10,8 +10,8 @@ from fireteam.arena._codes import GOALS, SENSORS
 from fireteam.arena._flag_game import FlagArena
 from fireteam.arena._records import read_column
 from fireteam.arena._teams import parse_team
-from fireteam.capture_the_flag._commanders import Fixed, Stock, Trees
-from fireteam.capture_the_flag._matches import play_match
+from fireteam.matches._commanders import Fixed, Stock, Trees
+from fireteam.matches._matches import play_match
 from tests.arena.flag_stage import BLUE_STAND, RED_STAND, FlagStage
 
 MIDDLE, UNKNOWN = 410 + 260j, sys.float_info.max

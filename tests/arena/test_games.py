@@ -10,7 +10,7 @@ from fireteam.arena._building import build_world
 from fireteam.arena._codes import Control, Goal, Phase, Sensor
 from fireteam.arena._game import Game, new_games
 from fireteam.arena._program import flatten
-from fireteam.evolution._growing import Grower
+from fireteam.search.paper._growing import Grower
 from fireteam.trees import Team, decide
 from tests.arena.records import view
 from tests.arena.stage import BATTLE_MAPS, Stage

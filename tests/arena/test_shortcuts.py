@@ -17,7 +17,7 @@ from fireteam.arena._program import flatten
 from fireteam.arena._records import read_column
 from fireteam.arena._short_matches import ShortMatchArena
 from fireteam.arena._teams import program_of
-from fireteam.evolution._growing import Grower
+from fireteam.search.paper._growing import Grower
 from fireteam.trees import Team
 from tests.arena.stage import BATTLE_MAPS
 from tests.arena.test_flags import FLAG_MAPS

@@ -6,12 +6,12 @@ import pytest
 from fireteam import InputError, Scenario, evaluate, evolve, load_team
 from fireteam.arena import LANGUAGE
 from fireteam.arena._teams import parse_team
-from fireteam.battle._evaluator import BattleEvaluator
-from fireteam.battle._task import BattleTask
-from fireteam.evolution._trials import Trial, answered
+from fireteam.battles._evaluator import BattleEvaluator
+from fireteam.battles._task import BattleTask
 from fireteam.rl import ACTIONS, SENSORS, ArenaBatch, TeamPolicy, parallel_env
 from fireteam.runs._folder import RunFolder
 from fireteam.runs._loop import run
+from fireteam.search._trials import Trial, answered
 from fireteam.storage._scenario import complete_text
 from fireteam.trees import Team
 from tests.teams import CLASSES, EXAMPLES, SQUAD

@@ -2,8 +2,8 @@
 
 from fireteam import Scenario
 from fireteam.arena import LANGUAGE
-from fireteam.battle._evaluator import BattleEvaluator
-from fireteam.evolution._trials import OpponentProbe, Probe, Trial
+from fireteam.battles._evaluator import BattleEvaluator
+from fireteam.search._trials import OpponentProbe, Probe, Trial
 from fireteam.trees import Team
 
 ROCKETS, EXPLORER = (

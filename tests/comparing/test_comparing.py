@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from fireteam import Adaptation, InputError, Match, MatchScenario, Scenario, compare, evaluate
+from fireteam.experiments.playbooks._adapting import adapt_playbook
 from fireteam.own_game import OwnGame
-from fireteam.playbooks._adapting import adapt_playbook
 from fireteam.trees import Team, decide
 from tests.bridge.games import HIDER, LANGUAGE, RIGHT, survivors, write_game
 from tests.playbooks import test_adapting as duel

@@ -13,9 +13,9 @@ from gdtoolkit.parser import parser as godot_4
 
 from fireteam import InputError, export
 from fireteam.arena import LANGUAGE
-from fireteam.evolution._growing import Grower
 from fireteam.exports._code import nodes_of
 from fireteam.exports._exporting import TARGETS
+from fireteam.search.paper._growing import Grower
 from fireteam.trees import Language, Team, decide
 from fireteam.trees._nodes import NUMBER, Operation, constant
 from fireteam.trees._tree import MAX_DEPTH

@@ -1,10 +1,10 @@
 """Short matches between random trees, for the test that has bounds checks on."""
 
 from fireteam import FlagScenario
-from fireteam.evolution._growing import Grower
-from fireteam.evolution._trials import Trial
-from fireteam.flag_battle._evaluator import BEST_SCORE, FlagEvaluator
-from fireteam.flag_battle._opponents import COMMANDERS
+from fireteam.battles._flag_evaluator import BEST_SCORE, FlagEvaluator
+from fireteam.battles._flag_opponents import COMMANDERS
+from fireteam.search._trials import Trial
+from fireteam.search.paper._growing import Grower
 from fireteam.trees import Team
 
 

@@ -7,11 +7,11 @@ from pathlib import Path
 import pytest
 
 from fireteam import FlagScenario, InputError, MatchScenario, OpenArenaScenario
-from fireteam.capture_the_flag._adapting import adapt
-from fireteam.capture_the_flag._commander_kinds import VETERANS
-from fireteam.capture_the_flag._folder import MatchFolder
 from fireteam.games._loading import load_scenario
 from fireteam.games._run import evolve
+from fireteam.matches._adapting import adapt
+from fireteam.matches._commander_kinds import VETERANS
+from fireteam.matches._folder import MatchFolder
 from fireteam.storage._scenario import complete_text
 from tests.cli.conftest import fireteam  # noqa: F401
 from tests.flag_battle.teams import RAIDERS_TEXT

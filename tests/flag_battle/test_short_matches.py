@@ -9,12 +9,12 @@ import pytest
 from fireteam import FlagScenario, MatchScenario, evaluate, load_team
 from fireteam._flags import BLUE, RED, Change
 from fireteam.arena._flag_game import FlagArena
-from fireteam.capture_the_flag._commander_kinds import make_commander
-from fireteam.capture_the_flag._commanders import Trees
-from fireteam.capture_the_flag._matches import play_match
-from fireteam.evolution._trials import OpponentProbe, Probe, Trial
-from fireteam.flag_battle._evaluator import FlagEvaluator
-from fireteam.flag_battle._task import FlagTask
+from fireteam.battles._flag_evaluator import FlagEvaluator
+from fireteam.battles._flag_task import FlagTask
+from fireteam.matches._commander_kinds import make_commander
+from fireteam.matches._commanders import Trees
+from fireteam.matches._matches import play_match
+from fireteam.search._trials import OpponentProbe, Probe, Trial
 from tests.flag_battle.teams import FETCHERS, GUARDS, IDLERS, RAIDERS, RUSHERS
 
 EXAMPLES = Path(__file__).parents[2] / "examples"

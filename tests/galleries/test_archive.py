@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from fireteam.galleries._archive import Axis, EliteArchive, Entry
-from fireteam.galleries._screening import expected_gains, in_doubt
+from fireteam.search.map_elites._archive import Axis, EliteArchive, Entry
+from fireteam.search.map_elites._screening import expected_gains, in_doubt
 from fireteam.trees import Team
 from tests.galleries.skirmish import LANGUAGE
 

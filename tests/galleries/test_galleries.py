@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 
 from fireteam import InputError, StopSearch, report
-from fireteam.evolution._trials import Results
-from fireteam.galleries._covering import covering
-from fireteam.galleries._outcomes import Outcomes
+from fireteam.experiments.galleries._covering import covering
 from fireteam.own_game import OwnGame
+from fireteam.runs._outcomes import Outcomes
+from fireteam.search._trials import Results
 from fireteam.trees import Team
 from fireteam.trees._playbook import Playbook
 from tests.folders import contents

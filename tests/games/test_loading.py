@@ -3,10 +3,10 @@
 import pytest
 
 from fireteam import InputError
-from fireteam.evolution._trials import Trial
 from fireteam.games._kinds import environments_of, open_evaluator, task_for
 from fireteam.games._loading import load_scenario, read_team
 from fireteam.runs._progress import Observer
+from fireteam.search._trials import Trial
 
 GAME = """
 play = "game.py:play"

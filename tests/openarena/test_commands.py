@@ -15,7 +15,7 @@ import pytest
 
 from fireteam import OpenArenaScenario, adapt, report
 from fireteam.adaptation import load_learner
-from fireteam.capture_the_flag._adaptation import describe_early_ends
+from fireteam.matches._adaptation import describe_early_ends
 from fireteam.openarena import _server
 from fireteam.runs._progress import Observer
 from tests.cli.test_interruptions import FIRETEAM, hear_interrupts

@@ -13,7 +13,7 @@ from fireteam import InputError
 from fireteam.adaptation import Playbook, PlaybookLearner
 from fireteam.bridge import ExternalGame
 from fireteam.cli._app import app
-from fireteam.playbooks._adapting import adapt_playbook
+from fireteam.experiments.playbooks._adapting import adapt_playbook
 from tests.folders import contents
 
 GAME = """

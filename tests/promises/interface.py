@@ -18,9 +18,9 @@ import typer
 from numpy.typing import NDArray
 
 import fireteam
-from fireteam._settings import Settings
 from fireteam.cli._app import app
-from fireteam.studies._study_file import StudyFile
+from fireteam.experiments.studies._study_file import StudyFile
+from fireteam.storage._settings import Settings
 
 RECORD = Path(__file__).with_name("interface.txt")
 

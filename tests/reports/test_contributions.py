@@ -5,8 +5,8 @@ import numpy as np
 import fireteam
 from fireteam import Scenario
 from fireteam.arena import LANGUAGE
-from fireteam.evolution._trials import Results
 from fireteam.reports._contributions import contributions, wins_lost
+from fireteam.search._trials import Results
 from fireteam.trees import Team
 from tests.reports.reading import reading_faults
 

@@ -10,12 +10,12 @@ import numpy as np
 import pytest
 
 from fireteam import InputError, Landscape, Scenario, report
-from fireteam.capture_the_flag._matches import Decision
-from fireteam.evolution._hardness import Measure
+from fireteam.experiments.studies._survey import Site, Survey
+from fireteam.matches._matches import Decision
 from fireteam.own_game import OwnGame
 from fireteam.reports._adaptation_figures import mean_splits
 from fireteam.reports._landscape_report import landscape_report
-from fireteam.studies._survey import Site, Survey
+from fireteam.search._hardness import Measure
 from tests.own_game import guard
 from tests.promises.test_format_1 import STORED
 from tests.reports.pages import texts

@@ -13,7 +13,7 @@ from fireteam.arena._building import build_world
 from fireteam.arena._codes import Goal, Sensor
 from fireteam.arena._game import Game, new_games
 from fireteam.arena._program import flatten
-from fireteam.evolution._growing import Grower
+from fireteam.search.paper._growing import Grower
 from fireteam.trees import Team
 from tests.arena.records import view
 from tests.reports.pages import fits_its_window, healths, seek, texts, update

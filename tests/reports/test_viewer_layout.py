@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-import fireteam.pages
+import fireteam.reports
 from fireteam import MatchScenario, Scenario, watch, watch_match
 from tests.reports.pages import fits_its_window, seek
 from tests.teams import SQUAD
@@ -78,7 +78,7 @@ def test_on_a_phone_all_text_can_be_read_in_either_theme_and_all_can_be_pressed(
 
 
 def test_the_words_on_the_map_can_be_read_on_its_floor():
-    script = (Path(fireteam.pages.__file__).parent / "scripts" / "palettes.js").read_text("utf-8")
+    script = (Path(fireteam.reports.__file__).parent / "scripts" / "palettes.js").read_text("utf-8")
     _, *palettes = script.split("export const")
     for palette in palettes:
         floor, _, _, _, *inks = map(bytes.fromhex, re.findall(r'"#(\w{6})"', palette))

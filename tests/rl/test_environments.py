@@ -13,8 +13,8 @@ from scipy.stats import fisher_exact
 
 from fireteam import InputError, Scenario, evaluate
 from fireteam.arena import LANGUAGE
-from fireteam.evolution._growing import Grower
 from fireteam.rl import ACTIONS, SENSORS, UNKNOWN, ArenaBatch, TeamPolicy, parallel_env
+from fireteam.search.paper._growing import Grower
 from fireteam.trees import Team, decide
 from tests.teams import SQUAD, team_of
 

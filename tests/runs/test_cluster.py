@@ -13,11 +13,11 @@ from hypothesis import strategies as st
 
 from fireteam import InputError, Observer, Scenario, evolve
 from fireteam.bridge import ExternalGame, GameError
-from fireteam.evolution._trials import Trial
 from fireteam.own_game import OwnGame
 from fireteam.runs import _cluster
 from fireteam.runs._cluster import connect
 from fireteam.runs._cluster_evaluator import divided
+from fireteam.search._trials import Trial
 from tests.bridge.games import LANGUAGE, SEARCH, logged, survivors, wait_for, write_game
 from tests.folders import contents
 from tests.studies.small import FIRETEAM

@@ -10,8 +10,8 @@ import pytest
 import fireteam
 from fireteam import InputError, Scenario
 from fireteam.bridge import ExternalGame
-from fireteam.evolution._hall_of_fame import HallOfFame, drawn
 from fireteam.own_game import Evolution, OwnGame, PlayError
+from fireteam.search.coevolution._hall_of_fame import HallOfFame, drawn
 from fireteam.trees import Language, Team, decide
 
 SIGNS = ["rock", "paper", "scissors"]

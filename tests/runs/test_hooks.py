@@ -6,12 +6,12 @@ from dataclasses import replace
 import pytest
 
 from fireteam import InputError
-from fireteam.evolution._race import RaceSearch
-from fireteam.evolution._trials import Trial, answered
 from fireteam.own_game._evaluator import open_evaluator
 from fireteam.own_game._run import own_task
 from fireteam.runs._loop import run
 from fireteam.runs._task import Conclusion
+from fireteam.search._trials import Trial, answered
+from fireteam.search.race._race import RaceSearch
 from tests.folders import contents
 from tests.own_game.guard import LANGUAGE, play
 

@@ -1,8 +1,8 @@
 import pytest
 
 from fireteam import Study
-from fireteam.replication import _doherty as paper
-from fireteam.replication._claims import judge_claims
+from fireteam.experiments.studies import _doherty as paper
+from fireteam.experiments.studies._claims import judge_claims
 from fireteam.statistics._inference import Sample
 
 EIGHT = Study().environments

@@ -3,9 +3,9 @@ from random import Random
 import pytest
 
 from fireteam import Study
-from fireteam.studies._battles import Habits, Outcome
-from fireteam.studies._findings import Findings
-from fireteam.studies._roles import find_likeness, find_roles
+from fireteam.experiments.studies._battles import Habits, Outcome
+from fireteam.experiments.studies._findings import Findings
+from fireteam.experiments.studies._roles import find_likeness, find_roles
 
 
 def agent(random, goal, weapon):

@@ -5,9 +5,9 @@ import pytest
 
 import fireteam
 from fireteam import InputError, Study
-from fireteam.replication._doherty import PLACES
-from fireteam.studies._places import place_in_paper
-from fireteam.studies._study import study_differences, study_text
+from fireteam.experiments.studies._doherty import PLACES
+from fireteam.experiments.studies._places import place_in_paper
+from fireteam.experiments.studies._study import study_differences, study_text
 from tests.teams import SQUAD_TEXT
 
 

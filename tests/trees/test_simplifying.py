@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from fireteam import InputError, Scenario, evaluate
 from fireteam.arena import LANGUAGE
-from fireteam.evolution._growing import Grower
+from fireteam.search.paper._growing import Grower
 from fireteam.trees import Language, Team, decide
 from fireteam.trees._simplifying import simplify, simplify_tree
 from fireteam.trees._tree import MAX_DEPTH

@@ -13,7 +13,6 @@ from typing import Annotated, Any, Self
 
 import pydantic
 
-from fireteam._settings import Number, Settings, setting, validate
 from fireteam.adaptation._allocation import best_allocation
 from fireteam.adaptation._bayes_format_1 import Format1
 from fireteam.adaptation._draws import draws
@@ -22,6 +21,7 @@ from fireteam.adaptation._learner import Learner, Visit
 from fireteam.adaptation._regression import Bounded, Floats, Regression, StoredRegression
 from fireteam.adaptation._shares import Shares
 from fireteam.adaptation._terms import MIXING, Terms
+from fireteam.storage._settings import Number, Settings, setting, validate
 
 # A larger team is dealt out in this many equal parts.
 _MOST_UNITS = 32

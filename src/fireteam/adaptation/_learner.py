@@ -11,12 +11,12 @@ from typing import Any, ClassVar, NamedTuple, Self
 import pydantic
 
 from fireteam._errors import InputError, quote
-from fireteam._files import PathLike, write_text
-from fireteam._settings import Settings
 from fireteam._tables import table_text
 from fireteam.adaptation._game import Game, require_known
 from fireteam.adaptation._limits import RoleLimits, first_shares
 from fireteam.adaptation._shares import MAX_TEAM_SIZE, Shares, require_whole
+from fireteam.storage._files import PathLike, write_text
+from fireteam.storage._settings import Settings
 
 FORMAT = 2
 

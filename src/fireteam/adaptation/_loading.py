@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Any
 
 from fireteam._errors import InputError
-from fireteam._files import PathLike, parse_stored, read_text
 from fireteam.adaptation._game import Game
 from fireteam.adaptation._learner import FORMAT, Learner, Stored
 from fireteam.adaptation._methods import LEARNERS
+from fireteam.storage._files import PathLike, parse_stored, read_text
 
 # The largest game, under the largest settings, is saved in about 20 MB.
 MAX_LEARNER_BYTES = 200_000_000

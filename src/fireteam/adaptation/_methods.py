@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
-from fireteam._settings import Settings
 from fireteam.adaptation._bayes import BayesLearner, BayesSettings
 from fireteam.adaptation._team import TeamLearner, TeamSettings
+from fireteam.storage._settings import Settings
 
 LEARNERS: Mapping[str, type[TeamLearner | BayesLearner]] = {
     kind.name: kind for kind in (TeamLearner, BayesLearner)

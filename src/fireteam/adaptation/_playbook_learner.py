@@ -9,12 +9,12 @@ import numpy as np
 import pydantic
 
 from fireteam._errors import InputError, quote, require_type
-from fireteam._files import PathLike, parse_stored, read_text, write_text
-from fireteam._settings import Number, Settings, setting, validate
 from fireteam.adaptation._draws import draws
 from fireteam.adaptation._learner import checked_result
 from fireteam.adaptation._play_beliefs import PlayBeliefs
 from fireteam.adaptation._shares import require_whole
+from fireteam.storage._files import PathLike, parse_stored, read_text, write_text
+from fireteam.storage._settings import Number, Settings, setting, validate
 from fireteam.trees._playbook import Play, Playbook
 
 _FORMAT = 1

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from typing import Any
 
 from fireteam._errors import InputError, quote
-from fireteam._files import PathLike
 from fireteam.adaptation._learner import Learner
 from fireteam.adaptation._loading import load_learner
 from fireteam.adaptation._methods import LEARNERS
+from fireteam.storage._files import PathLike
 
 
 def pool_learners(

@@ -9,11 +9,11 @@ from typing import Any, Self
 
 import pydantic
 
-from fireteam._settings import Integer, Number, Settings, setting, validate
 from fireteam.adaptation._fitness import delayed_fitness, scaled_fitness
 from fireteam.adaptation._game import Game
 from fireteam.adaptation._learner import Learner, Visit
 from fireteam.adaptation._shares import Shares
+from fireteam.storage._settings import Integer, Number, Settings, setting, validate
 
 # What is expected of a genome that nothing is known about. Fitness is scaled to run from 0 to 1.
 _NEUTRAL = 0.5

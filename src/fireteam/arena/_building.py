@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fireteam._flags import STATES, Routine, split_rows
-from fireteam._settings import Settings
 from fireteam.arena._clearances import set_clearances
 from fireteam.arena._codes import ENEMY, MAX_UPDATES, TEAM, UPDATES_A_SECOND, ItemKind, Weapon
 from fireteam.arena._fitting import check_capacity, check_layout, flag_stands, reachable_nodes
@@ -20,6 +19,7 @@ from fireteam.arena._records import new_records, record_at, write_column
 from fireteam.arena._rules import Mechanics, Member, Rules, members
 from fireteam.arena._wall_tables import set_walls
 from fireteam.arena._world import Angles, Camp, World
+from fireteam.storage._settings import Settings
 
 # Rounding in single precision adds less than this to a step, anywhere on the largest map.
 _ROUNDING = 0.01

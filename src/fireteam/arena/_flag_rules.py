@@ -1,9 +1,9 @@
 """The numbers of capture the flag. The bodies, senses, weapons and items are the arena's own."""
 
 from fireteam._flags import OrderRules
-from fireteam._settings import Integer, Number, Settings, setting
 from fireteam.arena._codes import MAX_AGENTS, MAX_UPDATES
 from fireteam.arena._rules import FAR, Mechanics, Rules, Side
+from fireteam.storage._settings import Integer, Number, Settings, setting
 
 
 class Flags(Settings):

@@ -9,8 +9,8 @@ from typing import Annotated, Literal
 
 import pydantic
 
-from fireteam._settings import AnyCase
 from fireteam.arena._codes import GOALS, PAPER_SENSORS, SENSORS, SIGNALS, Goal, Sensor
+from fireteam.storage._settings import AnyCase
 from fireteam.trees import Language
 
 

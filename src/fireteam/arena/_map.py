@@ -8,9 +8,9 @@ from typing import Annotated, NamedTuple, Self
 import pydantic
 
 from fireteam._errors import InputError, quote
-from fireteam._files import PathLike
-from fireteam._settings import Number, PublicSettings, Settings, setting
 from fireteam.arena._codes import MAX_ITEMS, MAX_NODES, MAX_WALLS
+from fireteam.storage._files import PathLike
+from fireteam.storage._settings import Number, PublicSettings, Settings, setting
 
 MAX_EXTENT = 10_000
 BUILT_IN = Path(__file__).parent / "maps"

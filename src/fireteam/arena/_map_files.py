@@ -8,10 +8,10 @@ from pathlib import Path
 import pydantic
 
 from fireteam._errors import InputError, quote, suggest
-from fireteam._files import PathLike
-from fireteam._settings import Number, Settings, setting, validate
-from fireteam._toml import read_table
 from fireteam.arena._map import BUILT_IN, Map, Reading
+from fireteam.storage._files import PathLike
+from fireteam.storage._settings import Number, Settings, setting, validate
+from fireteam.storage._toml import read_table
 
 _TILED, _RAVEN = (".tmx", ".tmj", ".json", ".xml"), ".map"
 

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from fireteam._files import PathLike
 from fireteam.arena._language import SET_OF_WORD, WORD_SETS, language_of
 from fireteam.arena._teams import further_words, in_language
+from fireteam.storage._files import PathLike
 from fireteam.trees._playbook import Playbook
 
 

@@ -10,8 +10,8 @@ from typing import Any
 import shapely
 
 from fireteam._errors import InputError, count, quote
-from fireteam._files import read_text
 from fireteam.arena._codes import MAX_AGENTS, MAX_NODES, MAX_WALLS
+from fireteam.storage._files import read_text
 
 Point = tuple[float, float]
 

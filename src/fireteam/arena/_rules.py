@@ -9,8 +9,8 @@ from typing import Annotated, Literal, NamedTuple, Self
 
 import pydantic
 
-from fireteam._settings import AnyCase, Integer, Number, Settings, setting
 from fireteam.arena._codes import MAX_AGENTS, MAX_DAMAGE_WINDOW, MAX_HEALTH, MAX_UPDATES, TEAM
+from fireteam.storage._settings import AnyCase, Integer, Number, Settings, setting
 from fireteam.trees._classes import checked_name
 
 FAR = 100_000

@@ -8,11 +8,11 @@ from typing import Annotated, Any, Self
 import pydantic
 
 from fireteam._errors import InputError, quote
-from fireteam._files import PathLike, read_text
-from fireteam._settings import merge
 from fireteam.arena._map import Map
 from fireteam.arena._map_files import TiledOptions, is_from_editor, is_tiled
+from fireteam.storage._files import PathLike, read_text
 from fireteam.storage._scenario import BaseScenario, is_a_map
+from fireteam.storage._settings import merge
 
 _OPTIONS = TiledOptions.model_fields.keys()
 _LISTS = ("mix", "vary")

@@ -11,8 +11,8 @@ import numpy as np
 
 from fireteam.bridge._copy import Copy, Program
 from fireteam.bridge._protocol import Result
-from fireteam.evolution._trials import Results, Trial
 from fireteam.runs._progress import Observer
+from fireteam.search._trials import Results, Trial
 from fireteam.trees import Team
 
 _Game = tuple[int, tuple[Team, int]]

@@ -5,14 +5,14 @@ from pathlib import Path
 from typing import Any, Self
 
 from fireteam._errors import InputError, count
-from fireteam._files import PathLike
 from fireteam.bridge._play import game_evaluator, game_task
 from fireteam.bridge._settings import GAME_FILE, GameSettings
-from fireteam.evolution._trials import Trial, answered
 from fireteam.own_game import OwnGeneration, OwnRun, Scores
 from fireteam.own_game._run import check_games, checked_team, own_run
 from fireteam.own_game._scores import scores_of
 from fireteam.runs._progress import Observer
+from fireteam.search._trials import Trial, answered
+from fireteam.storage._files import PathLike
 from fireteam.trees import Team
 
 _SEEDS = range(2**31)

@@ -13,13 +13,13 @@ from fireteam.bridge._evaluator import results_of, running_copies
 from fireteam.bridge._function import NamedFunction
 from fireteam.bridge._repeats import checking_repeats
 from fireteam.bridge._settings import GameSettings, parsed_team
-from fireteam.evolution._coevolution import Opposition
-from fireteam.evolution._trials import Results, Trial
 from fireteam.own_game._evaluator import open_evaluator
 from fireteam.runs._cluster_evaluator import on_cluster
 from fireteam.runs._evaluator import Evaluator
 from fireteam.runs._progress import Observer
 from fireteam.runs._task import Task
+from fireteam.search._trials import Results, Trial
+from fireteam.search.coevolution._coevolution import Opposition
 from fireteam.trees import Team
 
 

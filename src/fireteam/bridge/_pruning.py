@@ -7,10 +7,10 @@ from typing import Any
 from fireteam._errors import InputError, count
 from fireteam.bridge._game import ExternalGame, evaluation
 from fireteam.bridge._play import game_evaluator
-from fireteam.evolution._pruning import pruned
-from fireteam.evolution._trials import Results, Trial
 from fireteam.runs._progress import Observer
 from fireteam.runs._task import results_summary, unseen_seeds
+from fireteam.search._pruning import pruned
+from fireteam.search._trials import Results, Trial
 from fireteam.statistics._estimates import estimate
 from fireteam.trees import Team
 

@@ -4,9 +4,9 @@ import logging
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 
-from fireteam.evolution._trials import Results, Trial
 from fireteam.runs._evaluator import Evaluator
 from fireteam.runs._progress import Observer, Stage
+from fireteam.search._trials import Results, Trial
 
 _WARNING = (
     "One team scored both %r and %r on the seed %d. Results will differ from run to run, and a "

@@ -9,12 +9,12 @@ from typing import Annotated, Any, ClassVar, Self
 import pydantic
 
 from fireteam._errors import InputError, quote
-from fireteam._files import read_text
-from fireteam._settings import Integer, Number, Settings, setting
-from fireteam._toml import read_table
-from fireteam.evolution._settings import MAX_GAMES, SearchSettings
 from fireteam.runs._folder import BEST_TEAM
 from fireteam.runs._task import VALIDATION_GAMES, RunScenario
+from fireteam.search._settings import MAX_GAMES, SearchSettings
+from fireteam.storage._files import read_text
+from fireteam.storage._settings import Integer, Number, Settings, setting
+from fireteam.storage._toml import read_table
 from fireteam.trees import Language, Team
 
 # A game's folder stands for this file in it.

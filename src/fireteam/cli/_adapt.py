@@ -8,14 +8,7 @@ import typer
 
 import fireteam
 from fireteam._errors import InputError
-from fireteam._settings import validate
-from fireteam._toml import read_table
 from fireteam.adaptation._methods import AIMING
-from fireteam.capture_the_flag._commander_kinds import NAMES
-from fireteam.capture_the_flag._commander_names import halves
-from fireteam.capture_the_flag._folder import MatchFolder
-from fireteam.capture_the_flag._games import DEFAULT_GAME, scenario_kind
-from fireteam.capture_the_flag._scenario import MatchSettings
 from fireteam.cli import _options as options
 from fireteam.cli import _paths as paths
 from fireteam.cli._adapt_playbook import adapt_playbook
@@ -29,8 +22,15 @@ from fireteam.cli._battle_flags import BattleFlags, Scale, Walls
 from fireteam.cli._live import host_live
 from fireteam.cli._progress import progress_display
 from fireteam.cli._stopping import advice_if_stopped, stop_cleanly_on_signals
-from fireteam.playbooks._folder import RoundsFolder
+from fireteam.experiments.playbooks._folder import RoundsFolder
+from fireteam.matches._commander_kinds import NAMES
+from fireteam.matches._commander_names import halves
+from fireteam.matches._folder import MatchFolder
+from fireteam.matches._games import DEFAULT_GAME, scenario_kind
+from fireteam.matches._scenario import MatchSettings
 from fireteam.runs._folder import RunFolder
+from fireteam.storage._settings import validate
+from fireteam.storage._toml import read_table
 
 _COMMANDERS = (
     f"{', '.join(NAMES)}, a table (.toml), a saved learner (.json), trees (.team, or a run's "

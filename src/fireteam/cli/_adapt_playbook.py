@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 import fireteam
-from fireteam._settings import validate
 from fireteam._tables import table_text
 from fireteam.arena._playbooks import load_playbook
 from fireteam.cli._adaptation_text import how_to_go_on
@@ -14,11 +13,12 @@ from fireteam.cli._games import read_scenario
 from fireteam.cli._playbooks import home_of
 from fireteam.cli._progress import progress_display
 from fireteam.cli._stopping import advice_if_stopped, stop_cleanly_on_signals
-from fireteam.galleries._record import PLAYBOOK_FILE
+from fireteam.experiments.galleries._record import PLAYBOOK_FILE
+from fireteam.experiments.playbooks._folder import RoundsFolder
+from fireteam.experiments.playbooks._tables import tables_of
 from fireteam.games._kinds import kind_for_team
 from fireteam.games._loading import AnyScenario, load_scenario
-from fireteam.playbooks._folder import RoundsFolder
-from fireteam.playbooks._tables import tables_of
+from fireteam.storage._settings import validate
 
 
 def adapt_playbook(

@@ -4,7 +4,8 @@ from pathlib import Path
 
 from fireteam._errors import count
 from fireteam._tables import table_text
-from fireteam.capture_the_flag._adaptation import (
+from fireteam.cli._paths import shown
+from fireteam.matches._adaptation import (
     Adaptation,
     describe_deficits,
     describe_early_ends,
@@ -12,9 +13,8 @@ from fireteam.capture_the_flag._adaptation import (
     learned_table,
     turning_point_table,
 )
-from fireteam.capture_the_flag._evidence import CONTROL, Evidence
-from fireteam.capture_the_flag._scenario import MatchScenario, MatchSettings
-from fireteam.cli._paths import shown
+from fireteam.matches._evidence import CONTROL, Evidence
+from fireteam.matches._scenario import MatchScenario, MatchSettings
 from fireteam.runs._adapt_folder import AdaptFolder
 
 

@@ -8,7 +8,6 @@ import typer
 
 import fireteam
 from fireteam._errors import InputError
-from fireteam._settings import validate
 from fireteam.bridge._settings import find_game_file
 from fireteam.cli import _options as options
 from fireteam.cli._battle_flags import BattleFlags
@@ -16,9 +15,10 @@ from fireteam.cli._display import open_page
 from fireteam.cli._games import read_scenario
 from fireteam.cli._progress import progress_display
 from fireteam.cli._stopping import game_faults_told
-from fireteam.comparing._entries import kind_of_arena
+from fireteam.experiments.comparing._entries import kind_of_arena
 from fireteam.games._loading import AnyScenario
 from fireteam.runs._folder import RunFolder
+from fireteam.storage._settings import validate
 
 
 def compare(

@@ -7,14 +7,14 @@ from typing import Annotated
 import typer
 
 from fireteam._errors import InputError, count
-from fireteam._files import write_bytes
 from fireteam.arena._map_files import read_map
 from fireteam.arena._navigation import wall_area
 from fireteam.cli import _paths as paths
 from fireteam.cli._battle_flags import Scale, Walls
 from fireteam.cli._options import Json
-from fireteam.pages._figures import CREATOR
+from fireteam.reports._figures import CREATOR
 from fireteam.reports._map_picture import draw_map
+from fireteam.storage._files import write_bytes
 
 
 def draw(

@@ -13,8 +13,8 @@ from fireteam.cli._battle_flags import BattleFlags
 from fireteam.cli._games import read_team_and_scenario, scores_text
 from fireteam.cli._progress import progress_display
 from fireteam.cli._stopping import game_faults_told
-from fireteam.evolution._trials import Trial
 from fireteam.runs._task import VALIDATION_GAMES, results_summary
+from fireteam.search._trials import Trial
 
 
 def evaluate(

@@ -6,12 +6,12 @@ from typing import Annotated
 import typer
 
 import fireteam
-from fireteam._files import write_text
 from fireteam.cli import _options as options
 from fireteam.cli import _paths as paths
 from fireteam.cli._playbooks import read_playbook
 from fireteam.exports._code import MARK
 from fireteam.exports._exporting import TARGETS
+from fireteam.storage._files import write_text
 
 
 def export(

@@ -12,7 +12,7 @@ from fireteam.cli._battle_flags import BattleFlags
 from fireteam.cli._progress import progress_display
 from fireteam.cli._runs import RunFlags, opened_run, score_shown_on
 from fireteam.cli._search_flags import SearchFlags
-from fireteam.galleries._record import PLAYBOOK_FILE
+from fireteam.experiments.galleries._record import PLAYBOOK_FILE
 
 
 @dataclass(frozen=True)

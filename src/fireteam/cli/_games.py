@@ -5,16 +5,16 @@ from pathlib import Path
 from typing import Any
 
 from fireteam._errors import InputError
-from fireteam._settings import validate
 from fireteam._tables import table_text
 from fireteam.arena._teams import fitted
-from fireteam.battle._named_teams import load_team
+from fireteam.battles._named_teams import load_team
 from fireteam.cli import _paths as paths
 from fireteam.cli._battle_flags import BattleFlags
 from fireteam.cli._search_flags import SearchFlags
 from fireteam.games._kinds import kind_for_team, task_for
 from fireteam.games._loading import AnyScenario, game_file, load_scenario, read_team
 from fireteam.statistics._estimates import Estimate
+from fireteam.storage._settings import validate
 from fireteam.trees import Team
 
 

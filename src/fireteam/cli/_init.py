@@ -7,16 +7,16 @@ from typing import Annotated
 import typer
 
 from fireteam._errors import InputError
-from fireteam._files import write_text
-from fireteam._settings import validate
-from fireteam.battle._scenario import Scenario
-from fireteam.capture_the_flag._games import DEFAULT_GAME, FLAGS, GAMES, scenario_kind
+from fireteam.battles._flag_scenario import FlagScenario
+from fireteam.battles._scenario import Scenario
 from fireteam.cli._paths import require_new_file, shown
 from fireteam.engines._engines import ENGINES
 from fireteam.engines._projects import GAME_FILE, write_project
-from fireteam.flag_battle._scenario import FlagScenario
+from fireteam.experiments.studies._study_file import StudyFile
+from fireteam.matches._games import DEFAULT_GAME, FLAGS, GAMES, scenario_kind
+from fireteam.storage._files import write_text
 from fireteam.storage._scenario import BaseScenario, template_text
-from fireteam.studies._study_file import StudyFile
+from fireteam.storage._settings import validate
 
 _NAME = "scenario.toml"
 

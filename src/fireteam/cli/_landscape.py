@@ -8,15 +8,16 @@ import typer
 
 from fireteam._errors import InputError
 from fireteam._tables import table_text
-from fireteam.battle._scenario import Scenario
+from fireteam.battles._scenario import Scenario
 from fireteam.bridge._settings import find_game_file
 from fireteam.cli import _options as options
 from fireteam.cli import _paths as paths
 from fireteam.cli._battle_flags import BattleFlags
 from fireteam.cli._display import open_page
 from fireteam.cli._progress import progress_display
+from fireteam.experiments.studies._folder import StudyFolder
+from fireteam.experiments.studies._survey import Site, sites_of, survey
 from fireteam.games._loading import game_file
-from fireteam.pages._templates import check_page_path, save_page
 from fireteam.reports._folders import is_study
 from fireteam.reports._landscape_report import (
     how_to_read,
@@ -24,8 +25,7 @@ from fireteam.reports._landscape_report import (
     measure_texts,
     prediction_text,
 )
-from fireteam.studies._folder import StudyFolder
-from fireteam.studies._survey import Site, sites_of, survey
+from fireteam.reports._templates import check_page_path, save_page
 
 
 def landscape(

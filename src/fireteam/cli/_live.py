@@ -7,9 +7,9 @@ import threading
 from pathlib import Path
 from queue import SimpleQueue
 
-from fireteam.capture_the_flag._hosting import host, saved_learner
-from fireteam.capture_the_flag._scenario import OpenArenaScenario
 from fireteam.cli._stopping import advice_if_stopped
+from fireteam.matches._hosting import host, saved_learner
+from fireteam.matches._scenario import OpenArenaScenario
 from fireteam.openarena._rules import Address
 
 _FOLDER = Path("runs", "live")

@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from fireteam._errors import InputError
-from fireteam._files import require_folder
+from fireteam.storage._files import require_folder
 
 _RUNS = Path("runs")
 

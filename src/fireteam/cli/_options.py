@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from fireteam.capture_the_flag._games import DEFAULT_GAME, GAMES
+from fireteam.matches._games import DEFAULT_GAME, GAMES
 
 TeamFile = Annotated[
     Path,

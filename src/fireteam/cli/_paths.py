@@ -5,17 +5,17 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from fireteam._errors import InputError
-from fireteam._files import has_mark, require_folder
-from fireteam._settings import validate
 from fireteam.arena._arena import RULES_VERSION
 from fireteam.arena._language import sets_of
-from fireteam.battle._named_teams import load_team
-from fireteam.battle._scenario import Scenario
+from fireteam.battles._named_teams import load_team
+from fireteam.battles._scenario import Scenario
 from fireteam.bridge._settings import find_game_file
 from fireteam.cli._languages import import_language
 from fireteam.reports._folders import is_battle, open_folder
 from fireteam.runs._folder import RunFolder
+from fireteam.storage._files import has_mark, require_folder
 from fireteam.storage._scenario import BaseScenario
+from fireteam.storage._settings import validate
 from fireteam.trees import Team
 
 Kind = TypeVar("Kind", bound=BaseScenario)

@@ -6,9 +6,9 @@ from typing import Annotated, Any
 
 import typer
 
-from fireteam._settings import merge
 from fireteam.cli._options import given
-from fireteam.evolution._methods import SEARCHES
+from fireteam.search._methods import SEARCHES
+from fireteam.storage._settings import merge
 
 
 @dataclass(frozen=True)

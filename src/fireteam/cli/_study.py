@@ -7,7 +7,6 @@ from typing import Annotated, Any
 import typer
 
 import fireteam
-from fireteam._settings import merge
 from fireteam._tables import table_text
 from fireteam.bridge._settings import GAME_FILE, find_game_file
 from fireteam.cli import _options as options
@@ -17,13 +16,14 @@ from fireteam.cli._games import refuse_arena_flags
 from fireteam.cli._progress import progress_display
 from fireteam.cli._search_flags import SearchFlags
 from fireteam.cli._stopping import advice_if_stopped, quieten_dask
-from fireteam.replication import _doherty as paper
+from fireteam.experiments.studies import _doherty as paper
+from fireteam.experiments.studies._findings import Findings
+from fireteam.experiments.studies._folder import StudyFolder
+from fireteam.experiments.studies._places import places_in_paper
+from fireteam.experiments.studies._study import QUICK, Study, is_in_arena
 from fireteam.runs._task import VALIDATION_GAMES
 from fireteam.statistics._intervals import mean_interval
-from fireteam.studies._findings import Findings
-from fireteam.studies._folder import StudyFolder
-from fireteam.studies._places import places_in_paper
-from fireteam.studies._study import QUICK, Study, is_in_arena
+from fireteam.storage._settings import merge
 
 
 def study(

@@ -10,15 +10,15 @@ import fireteam
 from fireteam._errors import InputError
 from fireteam.bridge._game import ExternalGame, evaluation
 from fireteam.bridge._play import play_watched
-from fireteam.capture_the_flag._folder import MatchFolder
-from fireteam.capture_the_flag._scenario import MatchScenario
 from fireteam.cli import _options as options
 from fireteam.cli._battle_flags import BattleFlags
 from fireteam.cli._display import open_page
 from fireteam.cli._games import read_team_and_scenario, refuse_arena_flags, scores_text
 from fireteam.cli._progress import progress_display
 from fireteam.cli._stopping import game_faults_told
-from fireteam.pages._templates import check_page_path
+from fireteam.matches._folder import MatchFolder
+from fireteam.matches._scenario import MatchScenario
+from fireteam.reports._templates import check_page_path
 from fireteam.reports._watching import watch_saved_match
 from fireteam.runs._task import results_summary
 from fireteam.trees import Team

@@ -4,9 +4,9 @@ from pathlib import Path
 from string import Template
 
 from fireteam._errors import InputError, quote, suggest
-from fireteam._files import require_folder, write_text
 from fireteam.engines._engines import ENGINES
 from fireteam.engines._header import header_text
+from fireteam.storage._files import require_folder, write_text
 
 GAME_FILE = "game.toml"
 

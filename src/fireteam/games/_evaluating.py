@@ -5,11 +5,11 @@ from dataclasses import replace
 from typing import Any
 
 from fireteam._errors import InputError
-from fireteam.battle._arena_evaluator import ArenaEvaluator
-from fireteam.battle._evaluation import MAX_GAMES, Evaluation
-from fireteam.evolution._trials import Trial
+from fireteam.battles._arena_evaluator import ArenaEvaluator
 from fireteam.games._kinds import ArenaGame, arena_task, evaluator_for
+from fireteam.runs._evaluation import MAX_GAMES, Evaluation
 from fireteam.runs._progress import Observer
+from fireteam.search._trials import Trial
 from fireteam.trees import Team
 
 # Games are summed after so many in each environment, so memory does not grow with their number.

@@ -6,12 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from fireteam._errors import require_type
-from fireteam._files import PathLike
-from fireteam.battle._scenario import Scenario
+from fireteam.battles._scenario import Scenario
 from fireteam.bridge import ExternalGame
-from fireteam.evolution._trials import answered
-from fireteam.galleries._result import Gallery
-from fireteam.galleries._run import gallery_run, gallery_search
+from fireteam.experiments.galleries._result import Gallery
+from fireteam.experiments.galleries._run import gallery_run, gallery_search
 from fireteam.games._kinds import arena_evaluator, open_evaluator, task_for
 from fireteam.games._loading import AnyScenario, load_arena_scenario
 from fireteam.games._run import played_in_arena
@@ -19,6 +17,8 @@ from fireteam.own_game._run import OwnGeneration, told_of_generations
 from fireteam.runs._folder import RunFolder
 from fireteam.runs._progress import Observer
 from fireteam.runs._task import RunScenario
+from fireteam.search._trials import answered
+from fireteam.storage._files import PathLike
 
 
 def gallery(

@@ -6,17 +6,17 @@ from typing import Any
 
 from fireteam._errors import require_type
 from fireteam.arena._language import sets_of
-from fireteam.battle._arena_evaluator import ArenaEvaluator
-from fireteam.battle._evaluator import BattleEvaluator
-from fireteam.battle._mix import MixedScenario, environment_names
-from fireteam.battle._scenario import Scenario
-from fireteam.battle._task import ArenaTask, BattleTask
+from fireteam.battles._arena_evaluator import ArenaEvaluator
+from fireteam.battles._evaluator import BattleEvaluator
+from fireteam.battles._flag_evaluator import FlagEvaluator
+from fireteam.battles._flag_scenario import FlagScenario
+from fireteam.battles._flag_task import FlagTask
+from fireteam.battles._mix import MixedScenario, environment_names
+from fireteam.battles._scenario import Scenario
+from fireteam.battles._task import ArenaTask, BattleTask
 from fireteam.bridge._play import game_evaluator, game_task
 from fireteam.bridge._settings import GameSettings
-from fireteam.capture_the_flag._games import FLAGS
-from fireteam.flag_battle._evaluator import FlagEvaluator
-from fireteam.flag_battle._scenario import FlagScenario
-from fireteam.flag_battle._task import FlagTask
+from fireteam.matches._games import FLAGS
 from fireteam.runs._cluster_evaluator import on_cluster
 from fireteam.runs._evaluator import Evaluator
 from fireteam.runs._progress import Observer

@@ -5,20 +5,20 @@ from pathlib import Path
 from typing import Any
 
 from fireteam._errors import InputError
-from fireteam._files import PathLike
-from fireteam._settings import validate
-from fireteam._toml import parse_table
 from fireteam.arena._language import OPTIONAL_SETS, WORD_SETS
 from fireteam.arena._teams import check_playable, fitted
-from fireteam.battle._named_teams import load_team
-from fireteam.battle._scenario import Scenario
+from fireteam.battles._flag_scenario import FlagScenario
+from fireteam.battles._named_teams import load_team
+from fireteam.battles._scenario import Scenario
 from fireteam.bridge import ExternalGame
 from fireteam.bridge._settings import find_game_file
-from fireteam.capture_the_flag._games import FLAGS, GAMES
-from fireteam.flag_battle._scenario import FlagScenario
 from fireteam.games._kinds import ArenaGame, task_for
+from fireteam.matches._games import FLAGS, GAMES
 from fireteam.runs._folder import RunFolder
 from fireteam.runs._task import RunScenario
+from fireteam.storage._files import PathLike
+from fireteam.storage._settings import validate
+from fireteam.storage._toml import parse_table
 from fireteam.trees import Team
 
 AnyScenario = ArenaGame | ExternalGame

@@ -6,13 +6,13 @@ from statistics import NormalDist
 from typing import Any
 
 from fireteam.arena._teams import fitted
-from fireteam.battle._evaluation import Evaluation
-from fireteam.battle._evaluator import FIRST_PRUNING_GAME
-from fireteam.battle._scenario import Scenario
-from fireteam.evolution._pruning import pruned
+from fireteam.battles._evaluator import FIRST_PRUNING_GAME
+from fireteam.battles._scenario import Scenario
 from fireteam.games._evaluating import evaluate_with
 from fireteam.games._kinds import ArenaGame, evaluator_for
+from fireteam.runs._evaluation import Evaluation
 from fireteam.runs._progress import Observer
+from fireteam.search._pruning import pruned
 from fireteam.trees import Team
 
 # This is in the units of the objective `wins`, and is worth about one win in a hundred.

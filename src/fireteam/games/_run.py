@@ -7,17 +7,17 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from fireteam._files import PathLike
-from fireteam.battle._arena_evaluator import ArenaEvaluator
-from fireteam.battle._evaluation import Evaluation
-from fireteam.battle._scenario import Scenario
-from fireteam.evolution._trials import Answer, Asking, answered
+from fireteam.battles._arena_evaluator import ArenaEvaluator
+from fireteam.battles._scenario import Scenario
 from fireteam.games._kinds import ArenaGame, arena_evaluator, arena_task, on_workers
 from fireteam.games._loading import load_arena_scenario
+from fireteam.runs._evaluation import Evaluation
 from fireteam.runs._folder import RunFolder
 from fireteam.runs._loop import run
 from fireteam.runs._progress import GenerationSummary, Observer
 from fireteam.runs._task import Row
+from fireteam.search._trials import Answer, Asking, answered
+from fireteam.storage._files import PathLike
 from fireteam.trees import Team
 
 

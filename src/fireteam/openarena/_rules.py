@@ -8,7 +8,7 @@ import pydantic
 
 from fireteam._errors import InputError, quote
 from fireteam._flags import OrderRules
-from fireteam._settings import AnyCase, Integer, Number, Settings, setting
+from fireteam.storage._settings import AnyCase, Integer, Number, Settings, setting
 
 MAX_TEAM_SIZE = 8
 DEFAULT_PORT = 27960

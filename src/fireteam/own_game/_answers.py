@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from fireteam._errors import InputError, count, quote
-from fireteam.evolution._trials import OpponentProbe, Probe, Results, Trial
 from fireteam.runs._task import Task
+from fireteam.search._trials import OpponentProbe, Probe, Results, Trial
 from fireteam.trees import Team
 from fireteam.trees._listening import listening, readings_of
 

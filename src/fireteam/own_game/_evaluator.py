@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from itertools import chain
 
-from fireteam.evolution._trials import Results, Trial
 from fireteam.own_game._answers import Answer, BatchError, Games, PlayError, games_of, results_of
 from fireteam.own_game._calls import Play, answers_to
+from fireteam.search._trials import Results, Trial
 from fireteam.trees import Team
 
 PlayParts = Callable[[Sequence[Games]], list[list[Answer]]]

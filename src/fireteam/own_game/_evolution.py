@@ -4,10 +4,10 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Self
 
 from fireteam._errors import InputError
-from fireteam._files import PathLike
-from fireteam.evolution._trials import Results, Trial
 from fireteam.own_game._answers import Games, checked_answers, games_of, results_of
 from fireteam.own_game._run import OwnGeneration, OwnRun, check_team_size, own_run, own_task
+from fireteam.search._trials import Results, Trial
+from fireteam.storage._files import PathLike
 from fireteam.trees import Language, Team
 
 

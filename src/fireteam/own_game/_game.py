@@ -7,11 +7,8 @@ from functools import partial
 from typing import Any
 
 from fireteam._errors import InputError, quote
-from fireteam._files import PathLike
 from fireteam._threads import check_threads
-from fireteam.evolution._pruning import pruned
-from fireteam.evolution._trials import Answer, Asking, Trial, answered
-from fireteam.galleries._result import Gallery
+from fireteam.experiments.galleries._result import Gallery
 from fireteam.own_game._answers import PlayError
 from fireteam.own_game._calls import Play
 from fireteam.own_game._evaluator import open_evaluator
@@ -30,6 +27,9 @@ from fireteam.runs._cluster_evaluator import on_cluster
 from fireteam.runs._evaluator import Evaluator
 from fireteam.runs._progress import Observer
 from fireteam.runs._task import unseen_seeds
+from fireteam.search._pruning import pruned
+from fireteam.search._trials import Answer, Asking, Trial, answered
+from fireteam.storage._files import PathLike
 from fireteam.trees import Language, Team
 
 

@@ -6,21 +6,21 @@ from pathlib import Path
 from typing import Any
 
 from fireteam._errors import InputError, quote, require_type
-from fireteam._files import PathLike
-from fireteam._settings import Integer, Settings, setting, validate
-from fireteam.evolution._coevolution import Opposition
-from fireteam.evolution._settings import MAX_GAMES, SearchSettings
-from fireteam.evolution._trials import Asking
-from fireteam.galleries._report import gallery_report
-from fireteam.galleries._result import Gallery
-from fireteam.galleries._run import gallery_run
+from fireteam.experiments.galleries._result import Gallery
+from fireteam.experiments.galleries._run import gallery_run
 from fireteam.own_game._scores import Scores, scores_of
-from fireteam.pages._templates import save_page
+from fireteam.reports._gallery_page import gallery_report
+from fireteam.reports._run_report import run_report
+from fireteam.reports._templates import save_page
 from fireteam.runs._folder import RunFolder
 from fireteam.runs._loop import run
 from fireteam.runs._progress import Observer
-from fireteam.runs._report import run_report
 from fireteam.runs._task import Row, RunScenario, Task
+from fireteam.search._settings import MAX_GAMES, SearchSettings
+from fireteam.search._trials import Asking
+from fireteam.search.coevolution._coevolution import Opposition
+from fireteam.storage._files import PathLike
+from fireteam.storage._settings import Integer, Settings, setting, validate
 from fireteam.trees import Language, Team
 
 _MAX_AGENTS = 1000

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from statistics import fmean
 
 from fireteam._errors import InputError, count
-from fireteam.evolution._trials import Results
 from fireteam.runs._task import given_measures
+from fireteam.search._trials import Results
 from fireteam.statistics._estimates import estimate
 
 

@@ -1,1 +1,1 @@
-"""The pages of the games and studies: replays, and reports on folders of results."""
+"""Every page and the viewer, made from what a folder holds."""

@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 
 from fireteam._errors import count
 from fireteam._flags import CAPTURES, ROLES, STATES
-from fireteam.capture_the_flag._adaptation import Adaptation
-from fireteam.capture_the_flag._matches import Decision, Match
-from fireteam.capture_the_flag._turning_points import WINDOW, WINS, leads, recent_points
-from fireteam.pages._figures import (
+from fireteam.matches._adaptation import Adaptation
+from fireteam.matches._matches import Decision, Match
+from fireteam.matches._turning_points import WINDOW, WINS, leads, recent_points
+from fireteam.reports._figures import (
     BLUE,
     GREEN,
     INK,

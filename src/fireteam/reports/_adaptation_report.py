@@ -5,24 +5,24 @@ from statistics import fmean
 from typing import Any
 
 from fireteam._errors import InputError, count
-from fireteam.capture_the_flag._adaptation import (
+from fireteam.matches._adaptation import (
     Adaptation,
     describe_early_ends,
     describe_learned_table,
     learned_table,
     turning_point_table,
 )
-from fireteam.capture_the_flag._commander_names import short_name
-from fireteam.capture_the_flag._evidence import Evidence, share_in
-from fireteam.capture_the_flag._folder import MatchFolder
-from fireteam.capture_the_flag._matches import Match
-from fireteam.capture_the_flag._recording import CAPTURES_IN_A_REPLAY
-from fireteam.capture_the_flag._scenario import MatchScenario
-from fireteam.capture_the_flag._turning_points import WINDOW, WINS
-from fireteam.pages._figures import BLUE, ORANGE, Cell, Table
-from fireteam.pages._templates import render
+from fireteam.matches._commander_names import short_name
+from fireteam.matches._evidence import Evidence, share_in
+from fireteam.matches._folder import MatchFolder
+from fireteam.matches._matches import Match
+from fireteam.matches._recording import CAPTURES_IN_A_REPLAY
+from fireteam.matches._scenario import MatchScenario
+from fireteam.matches._turning_points import WINDOW, WINS
 from fireteam.reports._adaptation_figures import course_figures, shares_figure, split_figures
+from fireteam.reports._figures import BLUE, ORANGE, Cell, Table
 from fireteam.reports._replay import Replay
+from fireteam.reports._templates import render
 from fireteam.reports._watching import watch_saved_match
 from fireteam.runs._progress import Observer
 

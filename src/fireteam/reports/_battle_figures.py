@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 
 from fireteam.arena import Map
 from fireteam.arena._behaviour import Behaviour
-from fireteam.flag_battle._scenario import FlagScenario
+from fireteam.battles._flag_scenario import FlagScenario
 from fireteam.games._kinds import ArenaGame
-from fireteam.pages._figures import (
+from fireteam.reports._figures import (
     BLUE,
     INK,
     ORANGE,

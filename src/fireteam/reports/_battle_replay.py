@@ -3,15 +3,15 @@
 from fireteam._errors import count
 from fireteam.arena._codes import UPDATES_A_SECOND
 from fireteam.arena._recording import Recording
-from fireteam.battle._evaluator import BattleEvaluator, totals_of
-from fireteam.battle._game_choice import outcome_of
-from fireteam.battle._scenario import opposing_team
-from fireteam.evolution._trials import Results
+from fireteam.battles._evaluator import BattleEvaluator, totals_of
+from fireteam.battles._game_choice import outcome_of
+from fireteam.battles._scenario import opposing_team
 from fireteam.reports._cast import battle_cast
 from fireteam.reports._events import events
 from fireteam.reports._replay import MOST_PACKED_BYTES, Replay, packed_to_fit
 from fireteam.reports._scene import scene
 from fireteam.reports._tracks import Data
+from fireteam.search._trials import Results
 from fireteam.trees import Team
 
 

@@ -8,20 +8,20 @@ from numpy.typing import NDArray
 from fireteam.arena import LANGUAGE
 from fireteam.arena._arena import RULES_VERSION
 from fireteam.arena._codes import GOALS, WEAPONS
-from fireteam.battle._evaluation import Evaluation
-from fireteam.battle._game_choice import Ending, find_game
-from fireteam.battle._mix import short_environment_names
+from fireteam.battles._game_choice import Ending, find_game
+from fireteam.battles._mix import short_environment_names
 from fireteam.games._evaluating import evaluate_with
 from fireteam.games._kinds import ArenaGame, arena_task, evaluator_for
 from fireteam.games._loading import stored_arena_scenario
-from fireteam.pages._figures import Cell, Table
 from fireteam.reports._battle_figures import heat_maps
 from fireteam.reports._contributions import contributions
+from fireteam.reports._figures import Cell, Table
+from fireteam.reports._run_report import Chart, run_report
 from fireteam.reports._watching import game_replay
 from fireteam.runs._checkpoint import restored
+from fireteam.runs._evaluation import Evaluation
 from fireteam.runs._folder import RunFolder
 from fireteam.runs._progress import Observer
-from fireteam.runs._report import Chart, run_report
 from fireteam.runs._task import VALIDATION_GAMES
 from fireteam.statistics._intervals import rate_interval
 

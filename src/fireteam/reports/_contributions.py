@@ -4,9 +4,9 @@ from collections import defaultdict
 from dataclasses import replace
 
 from fireteam._errors import count
-from fireteam.evolution._trials import Trial
-from fireteam.pages._figures import Cell, Table
+from fireteam.reports._figures import Cell, Table
 from fireteam.runs._evaluator import Evaluator
+from fireteam.search._trials import Trial
 from fireteam.statistics._intervals import Interval, paired_win_difference
 from fireteam.trees import Team
 

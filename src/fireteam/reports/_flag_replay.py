@@ -6,14 +6,14 @@ from fireteam._flags import RED
 from fireteam.arena._codes import UPDATES_A_SECOND
 from fireteam.arena._flag_rules import for_two_sides
 from fireteam.arena._recording import Recording
-from fireteam.battle._game_choice import outcome_of
-from fireteam.evolution._trials import Results
-from fireteam.flag_battle._evaluator import FlagEvaluator
+from fireteam.battles._flag_evaluator import FlagEvaluator
+from fireteam.battles._game_choice import outcome_of
 from fireteam.reports._cast import flag_cast
 from fireteam.reports._events import events
 from fireteam.reports._flag_scene import flag_scene, score_text
 from fireteam.reports._replay import MOST_PACKED_BYTES, Replay, packed_to_fit
 from fireteam.reports._tracks import Data
+from fireteam.search._trials import Results
 from fireteam.storage._differences import word
 from fireteam.trees import Team
 

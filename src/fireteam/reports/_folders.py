@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from fireteam._errors import InputError
-from fireteam.capture_the_flag._folder import MatchFolder
+from fireteam.experiments.studies._folder import StudyFolder
+from fireteam.matches._folder import MatchFolder
 from fireteam.runs._folder import RunFolder
-from fireteam.studies._folder import StudyFolder
 
 
 def open_folder(path: Path) -> RunFolder | MatchFolder:

@@ -3,16 +3,16 @@
 from dataclasses import replace
 from itertools import islice
 
-from fireteam.battle._game_choice import find_game
-from fireteam.galleries._record import GalleryRecord
-from fireteam.galleries._report import gallery_report
+from fireteam.battles._game_choice import find_game
+from fireteam.experiments.galleries._record import GalleryRecord
 from fireteam.games._kinds import arena_evaluator, arena_task
 from fireteam.games._loading import stored_arena_scenario
 from fireteam.reports._folders import is_battle
+from fireteam.reports._gallery_page import gallery_report
+from fireteam.reports._run_report import Chart
 from fireteam.reports._watching import game_replay
 from fireteam.runs._folder import RunFolder
 from fireteam.runs._progress import Observer
-from fireteam.runs._report import Chart
 from fireteam.trees import Team
 
 # These keep the page small enough to mail.

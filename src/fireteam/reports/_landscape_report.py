@@ -3,12 +3,12 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from fireteam.evolution._hardness import Cloud, bin_centres
-from fireteam.pages._figures import BLUE, ORANGE, SOFT, Cell, Table, figure, legend_above
-from fireteam.pages._templates import render
+from fireteam.experiments.studies._landscape import Landscape, telling_measures
+from fireteam.experiments.studies._survey import Prediction, Survey
+from fireteam.reports._figures import BLUE, ORANGE, SOFT, Cell, Table, figure, legend_above
+from fireteam.reports._templates import render
+from fireteam.search._hardness import Cloud, bin_centres
 from fireteam.statistics._inference import p_clause
-from fireteam.studies._landscape import Landscape, telling_measures
-from fireteam.studies._survey import Prediction, Survey
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

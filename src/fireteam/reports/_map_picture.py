@@ -11,7 +11,7 @@ from fireteam.arena import Map
 from fireteam.arena._fitting import check_layout, reachable_nodes
 from fireteam.arena._navigation import Grid
 from fireteam.arena._rules import Rules
-from fireteam.pages._figures import BLUE, GREEN, INK, ORANGE, RULE, SOFT, fitted, picture
+from fireteam.reports._figures import BLUE, GREEN, INK, ORANGE, RULE, SOFT, fitted, picture
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

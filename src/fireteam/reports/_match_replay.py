@@ -8,9 +8,9 @@ from fireteam._flags import RED, SIDES
 from fireteam.arena._codes import UPDATES_A_SECOND
 from fireteam.arena._flag_rules import for_two_sides
 from fireteam.arena._recording import Recording
-from fireteam.capture_the_flag._commander_names import short_name
-from fireteam.capture_the_flag._recording import Excerpt
-from fireteam.capture_the_flag._scenario import MatchScenario
+from fireteam.matches._commander_names import short_name
+from fireteam.matches._recording import Excerpt
+from fireteam.matches._scenario import MatchScenario
 from fireteam.reports._cast import flag_cast
 from fireteam.reports._events import events
 from fireteam.reports._flag_scene import flag_scene, score_text

@@ -5,7 +5,11 @@ from itertools import groupby
 from typing import TYPE_CHECKING
 
 from fireteam._errors import InputError, count
-from fireteam.pages._figures import (
+from fireteam.experiments.playbooks._folder import RoundsFolder
+from fireteam.experiments.playbooks._result import PlaybookRun, alone, control, learner, share_of
+from fireteam.experiments.playbooks._tables import tables_of
+from fireteam.reports._adaptation_figures import shares_figure
+from fireteam.reports._figures import (
     BLUE,
     GREEN,
     ORANGE,
@@ -16,11 +20,7 @@ from fireteam.pages._figures import (
     fitted,
     legend_above,
 )
-from fireteam.pages._templates import render
-from fireteam.playbooks._folder import RoundsFolder
-from fireteam.playbooks._result import PlaybookRun, alone, control, learner, share_of
-from fireteam.playbooks._tables import tables_of
-from fireteam.reports._adaptation_figures import shares_figure
+from fireteam.reports._templates import render
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

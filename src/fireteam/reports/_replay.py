@@ -5,11 +5,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from fireteam._files import PathLike
 from fireteam.arena._codes import ITEM_LABELS
 from fireteam.arena._recording import Recording
-from fireteam.pages._templates import render, save_page
+from fireteam.reports._templates import render, save_page
 from fireteam.reports._tracks import Data, pack
+from fireteam.storage._files import PathLike
 
 # With the scripts and styles, a page of one game then stays under 2 MB.
 MOST_PACKED_BYTES = 1_800_000

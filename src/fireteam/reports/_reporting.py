@@ -5,22 +5,22 @@ from functools import wraps
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
 
-from fireteam._files import PathLike
 from fireteam._threads import check_threads
-from fireteam.capture_the_flag._folder import MatchFolder
-from fireteam.galleries._report import is_finished_gallery
-from fireteam.pages._templates import check_page_path, save_page
-from fireteam.playbooks._folder import RoundsFolder
+from fireteam.experiments.playbooks._folder import RoundsFolder
+from fireteam.experiments.studies._folder import StudyFolder
+from fireteam.matches._folder import MatchFolder
 from fireteam.reports._adaptation_report import adaptation_report
 from fireteam.reports._battle_report import battle_report
 from fireteam.reports._folders import is_battle, is_study, open_folder
+from fireteam.reports._gallery_page import is_finished_gallery
 from fireteam.reports._gallery_report import any_gallery_report
 from fireteam.reports._playbook_report import playbook_report
+from fireteam.reports._run_report import run_report
 from fireteam.reports._study_report import study_report
+from fireteam.reports._templates import check_page_path, save_page
 from fireteam.runs._folder import RunFolder
 from fireteam.runs._progress import Observer
-from fireteam.runs._report import run_report
-from fireteam.studies._folder import StudyFolder
+from fireteam.storage._files import PathLike
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")

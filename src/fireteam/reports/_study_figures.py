@@ -7,7 +7,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from fireteam.pages._figures import (
+from fireteam.experiments.studies import _doherty as paper
+from fireteam.experiments.studies._findings import Findings
+from fireteam.experiments.studies._places import places_in_paper
+from fireteam.reports._figures import (
     BLUE,
     INK,
     ORANGE,
@@ -24,11 +27,8 @@ from fireteam.pages._figures import (
     name_rows,
     plot_intervals,
 )
-from fireteam.replication import _doherty as paper
 from fireteam.runs._task import VALIDATION_GAMES
 from fireteam.statistics._intervals import mean_interval
-from fireteam.studies._findings import Findings
-from fireteam.studies._places import places_in_paper
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -7,23 +7,29 @@ from statistics import fmean
 from typing import Any
 
 from fireteam._errors import count
-from fireteam._files import write_text
-from fireteam.pages._figures import Cell, Table
-from fireteam.pages._templates import render
-from fireteam.replication import _doherty as paper
+from fireteam.experiments.studies import _doherty as paper
+from fireteam.experiments.studies._battles import GAMES_OBSERVED, Habits
+from fireteam.experiments.studies._findings import Findings, figure_names
+from fireteam.experiments.studies._folder import StudyFolder
+from fireteam.experiments.studies._places import places_in_paper
+from fireteam.experiments.studies._roles import (
+    Role,
+    damage_shares,
+    find_likeness,
+    find_roles,
+    mean_habits,
+)
+from fireteam.experiments.studies._study import Study, is_in_arena
+from fireteam.experiments.studies._tables import edited_teams, save_tables
+from fireteam.reports._figures import Cell, Table
 from fireteam.reports._study_figures import score_figure, study_figures
+from fireteam.reports._templates import render
 from fireteam.runs._progress import Observer
 from fireteam.runs._task import VALIDATION_GAMES
 from fireteam.statistics._estimates import Estimate
 from fireteam.statistics._inference import SIGNIFICANT, p_text, was_made
 from fireteam.statistics._intervals import Interval, mean_interval
-from fireteam.studies._battles import GAMES_OBSERVED, Habits
-from fireteam.studies._findings import Findings, figure_names
-from fireteam.studies._folder import StudyFolder
-from fireteam.studies._places import places_in_paper
-from fireteam.studies._roles import Role, damage_shares, find_likeness, find_roles, mean_habits
-from fireteam.studies._study import Study, is_in_arena
-from fireteam.studies._tables import edited_teams, save_tables
+from fireteam.storage._files import write_text
 from fireteam.trees._colouring import tokens
 
 _LEAST_SHARE_SHOWN = 0.02

@@ -3,26 +3,26 @@
 from typing import Any
 
 from fireteam._errors import InputError, require_type
-from fireteam.battle._arena_evaluator import ArenaEvaluator
-from fireteam.battle._evaluator import BattleEvaluator
-from fireteam.battle._game_choice import (
+from fireteam.battles._arena_evaluator import ArenaEvaluator
+from fireteam.battles._evaluator import BattleEvaluator
+from fireteam.battles._flag_evaluator import FlagEvaluator
+from fireteam.battles._game_choice import (
     GAMES_SEARCHED,
     Ending,
     check_choice,
     find_game,
 )
-from fireteam.capture_the_flag._folder import MatchFolder
-from fireteam.capture_the_flag._recording import record_captures
-from fireteam.capture_the_flag._scenario import MatchScenario
-from fireteam.evolution._trials import Results
-from fireteam.flag_battle._evaluator import FlagEvaluator
 from fireteam.games._kinds import ArenaGame, evaluator_for
+from fireteam.matches._folder import MatchFolder
+from fireteam.matches._recording import record_captures
+from fireteam.matches._scenario import MatchScenario
 from fireteam.reports._battle_replay import battle_replay
 from fireteam.reports._cast import check_size
 from fireteam.reports._flag_replay import flag_replay
 from fireteam.reports._match_replay import match_replay
 from fireteam.reports._replay import MOST_PACKED_BYTES, Replay
 from fireteam.runs._progress import Observer
+from fireteam.search._trials import Results
 from fireteam.storage._csv import CSV_DECIMALS
 from fireteam.trees import Team
 

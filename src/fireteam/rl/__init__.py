@@ -13,7 +13,7 @@ Example:
 
 from typing import TYPE_CHECKING
 
-from fireteam.battle._scenario import Scenario
+from fireteam.battles._scenario import Scenario
 from fireteam.rl._batch import ArenaBatch, Step
 from fireteam.rl._policy import TeamPolicy
 from fireteam.rl._spaces import ACTIONS, SENSORS, UNKNOWN

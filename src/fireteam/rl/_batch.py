@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from fireteam._errors import InputError, quote, require_type
 from fireteam.arena._outside import OutsideGames
-from fireteam.battle._scenario import Scenario, opposing_team
+from fireteam.battles._scenario import Scenario, opposing_team
 from fireteam.rl._spaces import check_actions, to_observations
 
 _MAX_GAMES = 10_000

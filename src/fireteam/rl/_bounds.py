@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from fireteam.arena._codes import ENEMY, PAPER_SENSORS, TEAM, Sensor, Weapon
 from fireteam.arena._outside import Snapshot
 from fireteam.arena._rules import members
-from fireteam.battle._scenario import Scenario
+from fireteam.battles._scenario import Scenario
 from fireteam.rl._spaces import UNKNOWN
 
 Bounds = tuple[NDArray[np.float32], NDArray[np.float32]]

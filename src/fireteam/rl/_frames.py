@@ -7,7 +7,7 @@ from PIL import Image, ImageDraw
 from fireteam.arena._codes import ENEMY, ITEM_LABELS, TEAM
 from fireteam.arena._outside import Snapshot
 from fireteam.arena._rules import members
-from fireteam.battle._scenario import Scenario
+from fireteam.battles._scenario import Scenario
 
 _LONGEST_SIDE = 1000
 _FLOOR, _WALL, _INK, _ITEM = "#ffffff", "#8a94a3", "#1c2430", "#009e73"

@@ -14,7 +14,7 @@ from fireteam._errors import InputError, quote
 from fireteam.arena._arena import RULES_VERSION
 from fireteam.arena._codes import UPDATES_A_SECOND
 from fireteam.arena._outside import Snapshot
-from fireteam.battle._scenario import Scenario
+from fireteam.battles._scenario import Scenario
 from fireteam.rl._batch import ArenaBatch, Step
 from fireteam.rl._bounds import observation_bounds, state_bounds, state_of
 from fireteam.rl._frames import Painter

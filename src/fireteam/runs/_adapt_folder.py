@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from fireteam._errors import InputError
-from fireteam._files import PARTIAL_SUFFIX
-from fireteam._toml import parse_table
+from fireteam.storage._files import PARTIAL_SUFFIX
 from fireteam.storage._folder import Folder
 from fireteam.storage._settings_record import SettingsRecord
+from fireteam.storage._toml import parse_table
 
 # Only a folder of `adapt --playbook` has this file.
 PLAN_FILE = "rounds.json"

@@ -8,12 +8,12 @@ from typing import Annotated, Any
 import pydantic
 
 from fireteam._errors import InputError, quote
-from fireteam._files import parse_stored
-from fireteam.evolution._archive import Archive, Record
-from fireteam.evolution._outliers import Hazard
-from fireteam.evolution._search import Generation, Search
 from fireteam.runs._stops import Stop
 from fireteam.runs._task import Row
+from fireteam.search._search import Generation, Search
+from fireteam.search.race._archive import Archive, Record
+from fireteam.search.race._outliers import Hazard
+from fireteam.storage._files import parse_stored
 from fireteam.storage._versions import Provenance
 from fireteam.trees import Language, Team, Tree
 from fireteam.trees._nodes import Node, constant

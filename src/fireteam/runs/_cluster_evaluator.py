@@ -11,10 +11,10 @@ from itertools import groupby, islice
 
 import numpy as np
 
-from fireteam.evolution._trials import Results, Trial
 from fireteam.runs._cluster import Cluster, connect
 from fireteam.runs._evaluator import Evaluator
 from fireteam.runs._progress import Observer
+from fireteam.search._trials import Results, Trial
 
 # It is sent to each worker, and there opens an evaluator that plays one game at a time.
 Opener = Callable[[], AbstractContextManager[Evaluator]]

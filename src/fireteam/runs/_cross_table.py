@@ -5,11 +5,11 @@ from typing import TypeVar
 
 import pydantic
 
-from fireteam.evolution._coevolution import Coevolution
-from fireteam.evolution._search import Generation
-from fireteam.evolution._trials import Asking, Trial
 from fireteam.runs._progress import Observer
 from fireteam.runs._task import Conclusion, Finished, Task
+from fireteam.search._search import Generation
+from fireteam.search._trials import Asking, Trial
+from fireteam.search.coevolution._coevolution import Coevolution
 from fireteam.trees import Team
 
 OPPONENT_TEAM = "opponent.team"

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Protocol
 
-from fireteam.evolution._trials import Results, Trial
+from fireteam.search._trials import Results, Trial
 
 
 class Evaluator(Protocol):

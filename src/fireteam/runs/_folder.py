@@ -8,12 +8,6 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from fireteam._errors import InputError
-from fireteam._files import write_text
-from fireteam._settings import validate
-from fireteam._toml import parse_table
-from fireteam.evolution._gallery_settings import AFTER_THE_SEARCH, GALLERY
-from fireteam.evolution._search import Search
-from fireteam.evolution._settings import LIMITS
 from fireteam.runs._checkpoint import (
     Checkpoint,
     StoredRun,
@@ -23,10 +17,16 @@ from fireteam.runs._checkpoint import (
     restored,
 )
 from fireteam.runs._task import Row, RunScenario, Task
+from fireteam.search._search import Search
+from fireteam.search._settings import LIMITS
+from fireteam.search.map_elites._settings import AFTER_THE_SEARCH, GALLERY
 from fireteam.storage._csv import write_csv
 from fireteam.storage._differences import differences
+from fireteam.storage._files import write_text
 from fireteam.storage._folder import Folder
 from fireteam.storage._scenario import complete_text
+from fireteam.storage._settings import validate
+from fireteam.storage._toml import parse_table
 from fireteam.storage._versions import Provenance, current, note_other_rules
 from fireteam.trees import Language
 

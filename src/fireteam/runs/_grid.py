@@ -8,9 +8,9 @@ from operator import getitem
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from fireteam._errors import InputError
-from fireteam._settings import merge
 from fireteam.storage._differences import word
 from fireteam.storage._scenario import BaseScenario
+from fireteam.storage._settings import merge
 
 MAX_COMBINATIONS = 64
 

@@ -10,16 +10,16 @@ from pathlib import Path
 from statistics import fmean
 
 from fireteam._errors import InputError
-from fireteam._files import PathLike
-from fireteam.evolution._coevolution import Coevolution
-from fireteam.evolution._search import Generation, Search, Winner
-from fireteam.evolution._trials import Asking, Played, Results, Trial, relayed
 from fireteam.runs._checkpoint import Checkpoint
 from fireteam.runs._cross_table import cross_table
 from fireteam.runs._folder import RunFolder
 from fireteam.runs._progress import Observer
 from fireteam.runs._stops import Stops, StopSearch
 from fireteam.runs._task import Conclusion, Finished, Row, Task
+from fireteam.search._search import Generation, Search, Winner
+from fireteam.search._trials import Asking, Played, Results, Trial, relayed
+from fireteam.search.coevolution._coevolution import Coevolution
+from fireteam.storage._files import PathLike
 from fireteam.storage._versions import current
 from fireteam.trees import Team
 

@@ -6,9 +6,9 @@ from dataclasses import replace
 from statistics import NormalDist, fmean, pstdev
 from typing import Literal
 
-from fireteam.evolution._search import Generation, Search
-from fireteam.evolution._trials import Asking, Trial
 from fireteam.runs._task import Row, Task
+from fireteam.search._search import Generation, Search
+from fireteam.search._trials import Asking, Trial
 
 Stop = Literal["limit", "score", "patience", "time", "callback"]
 

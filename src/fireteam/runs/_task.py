@@ -11,12 +11,12 @@ from statistics import fmean, pstdev
 from typing import Any, ClassVar, NamedTuple
 
 from fireteam._errors import InputError
-from fireteam.evolution._coevolution import Coevolution, Opposition
-from fireteam.evolution._gallery_settings import GallerySettings
-from fireteam.evolution._methods import SEARCHES
-from fireteam.evolution._search import LENGTH_FACTOR, Search
-from fireteam.evolution._settings import MAX_GAMES, SearchSettings
-from fireteam.evolution._trials import Results, Values
+from fireteam.search._methods import SEARCHES
+from fireteam.search._search import LENGTH_FACTOR, Search
+from fireteam.search._settings import MAX_GAMES, SearchSettings
+from fireteam.search._trials import Results, Values
+from fireteam.search.coevolution._coevolution import Coevolution, Opposition
+from fireteam.search.map_elites._settings import GallerySettings
 from fireteam.statistics._estimates import estimate
 from fireteam.storage._scenario import BaseScenario
 from fireteam.trees import Language, Team

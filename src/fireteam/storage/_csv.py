@@ -9,7 +9,7 @@ from typing import TypeVar
 import pydantic
 
 from fireteam._errors import InputError
-from fireteam._files import write_text
+from fireteam.storage._files import write_text
 
 Row = TypeVar("Row", bound=pydantic.BaseModel)
 CSV_DECIMALS = 6

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from fireteam._settings import Settings
+from fireteam.storage._settings import Settings
 from fireteam.trees import Team
 
 

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from fireteam._errors import InputError
-from fireteam._files import read_text
-from fireteam._toml import parse_table
+from fireteam.storage._files import read_text
+from fireteam.storage._toml import parse_table
 from fireteam.trees import Team
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import filelock
 
 from fireteam._errors import InputError
-from fireteam._files import PARTIAL_SUFFIX, require_folder, write_text
+from fireteam.storage._files import PARTIAL_SUFFIX, require_folder, write_text
 
 RESULT_FORMAT = 1
 

@@ -4,9 +4,9 @@ from pathlib import Path
 from typing import Any, Self
 
 from fireteam._errors import InputError
-from fireteam._files import PathLike, read_text
-from fireteam._settings import Integer, PublicSettings, merge, setting, validate
-from fireteam._toml import parse_table, to_toml
+from fireteam.storage._files import PathLike, read_text
+from fireteam.storage._settings import Integer, PublicSettings, merge, setting, validate
+from fireteam.storage._toml import parse_table, to_toml
 
 OF_OWN_GAME = "this is from a game of your own, which only its OwnGame or its game file can play"
 _COMPLETE = "A complete fireteam scenario, with its map."

@@ -5,8 +5,8 @@ from pathlib import Path
 import pydantic
 
 from fireteam._errors import InputError
-from fireteam._files import parse_stored, write_text
 from fireteam.storage._edits import note_edited_settings
+from fireteam.storage._files import parse_stored, write_text
 from fireteam.storage._versions import Provenance, current, note_other_rules
 
 _FORMAT = 1

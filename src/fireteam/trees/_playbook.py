@@ -12,9 +12,9 @@ from typing import Any, Self
 import tomlkit
 
 from fireteam._errors import InputError, quote, require_type
-from fireteam._files import PathLike, read_text, write_text
-from fireteam._settings import Number, Settings, plain_number, validate
-from fireteam._toml import FORMAT, parse_table
+from fireteam.storage._files import PathLike, read_text, write_text
+from fireteam.storage._settings import Number, Settings, plain_number, validate
+from fireteam.storage._toml import FORMAT, parse_table
 from fireteam.trees._language import Language
 from fireteam.trees._team import Team
 

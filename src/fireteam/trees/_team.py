@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from fireteam._errors import InputError, count, quote
-from fireteam._files import PathLike, read_text, require_format, write_text
+from fireteam.storage._files import PathLike, read_text, require_format, write_text
 from fireteam.trees._classes import (
     check_classes,
     classes_text,

@@ -9,9 +9,9 @@ from typing import NamedTuple, TypeVar
 import pydantic
 
 from fireteam._errors import InputError
-from fireteam._files import read_text
 from fireteam.arena._tiled.document import ID_BITS, Object, Template, Tile, TiledMap, Tileset
 from fireteam.arena._tiled.tmx import parse_tmx
+from fireteam.storage._files import read_text
 
 Model = TypeVar("Model", bound=pydantic.BaseModel)
 

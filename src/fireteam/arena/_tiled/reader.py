@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from fireteam._errors import InputError, quote
-from fireteam._settings import validate
 from fireteam.arena._codes import MAX_NODES
 from fireteam.arena._map import MAX_EXTENT, Map, Reading
 from fireteam.arena._placement import Site
@@ -16,6 +15,7 @@ from fireteam.arena._tiled import walls
 from fireteam.arena._tiled.contents import ITEMS, Contents
 from fireteam.arena._tiled.files import Files
 from fireteam.arena._tiled.shapes import Outline, Points, stretched
+from fireteam.storage._settings import validate
 
 _SIDES = ("team", "enemy")
 _NO_STARTS = {"starts": ()}

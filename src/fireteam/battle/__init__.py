@@ -1,1 +1,0 @@
-"""A team against an enemy in the arena: its scenario, evaluator and objectives."""

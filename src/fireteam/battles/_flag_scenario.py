@@ -1,0 +1,70 @@
+"""Everything that fixes the result of an evaluation or a run at capture the flag."""
+
+from pathlib import Path
+from typing import Annotated, ClassVar, Literal
+
+from fireteam.arena._flag_rules import ShortMatchRules
+from fireteam.arena._language import Words, language_of
+from fireteam.arena._scenario import NamedMap
+from fireteam.battles._flag_opponents import COMMANDERS, FlagOpponent, is_commander
+from fireteam.battles._mix import ArenaSearchSettings, BaseMix, MixedScenario
+from fireteam.matches._games import FLAGS
+from fireteam.storage._settings import AnyCase, setting
+from fireteam.trees import Language
+
+
+class FlagMix(BaseMix):
+    opponent: tuple[FlagOpponent, ...] = setting((), "opponents")
+
+
+class FlagScenario(MixedScenario, ShortMatchRules):
+    """The rules, the map, the opponent, the search and the seed of capture the flag for trees.
+
+    A game is a short match, in which the team plays red. `fireteam init --game flags` writes every
+    setting, with a comment on it.
+
+    Args:
+        **settings: Groups of settings take dictionaries. `map` takes a built-in map's name, a
+            path or a `Map`, and `opponent` takes a commander's name, a path or a `Team`.
+
+    Raises:
+        InputError: A setting is unknown or out of range.
+
+    Example:
+        >>> from fireteam import FlagScenario
+        >>> FlagScenario(map="yard", mix={"opponent": ["rush", "veteran"]}).describe()
+        'flags against rush/veteran on yard, 4 a side, view 350, fov 180, seed 0'
+    """
+
+    _THEIR_SIDE: ClassVar[str] = "team"
+
+    game: Annotated[Literal["flags"], AnyCase] = setting(FLAGS, "without this, it is a battle")
+    map: NamedMap = setting("canyon", "the field of play")
+    opponent: FlagOpponent = setting(
+        "stock", f"{', '.join(COMMANDERS)}, or a .team, .toml or .json file"
+    )
+    words: Words = setting((), "further sets of words that a search may use: teamwork")
+    mix: FlagMix = FlagMix()
+    search: ArenaSearchSettings = ArenaSearchSettings()
+
+    @property
+    def team_size(self) -> int:
+        """How many agents each side has."""
+        return self.team.size
+
+    @property
+    def language(self) -> Language:
+        """The words that a search writes trees in: the paper's, the flags' and those in `words`."""
+        return language_of([FLAGS, *self.words])
+
+    def describe(self) -> str:
+        """Return the settings that are changed most often, in a line."""
+        maps, views, fovs, opponents = map(self._words, ("map", "view", "fov", "opponent"))
+        return (
+            f"flags against {opponents} on {maps}, {self.team.size} a side, "
+            f"view {views}, fov {fovs}, seed {self.seed}"
+        )
+
+    @classmethod
+    def _opponent_in(cls, folder: Path, name: str) -> object:
+        return name if is_commander(name) else folder / name

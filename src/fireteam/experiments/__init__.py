@@ -1,0 +1,1 @@
+"""The verbs that set many runs or teams side by side."""

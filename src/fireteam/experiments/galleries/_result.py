@@ -1,0 +1,150 @@
+"""A finished gallery, as the library gives it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from fireteam._errors import count
+from fireteam._tables import table_text
+from fireteam.experiments.galleries._record import GalleryRecord, TeamRecord, TierRecord
+from fireteam.trees import Language, Team
+from fireteam.trees._playbook import Play, Playbook
+
+_MOST_LISTED = 10
+
+
+@dataclass(frozen=True)
+class GalleryTeam:
+    """One team of a `Gallery`, with its figures from games that had no part in choosing it.
+
+    Attributes:
+        team: Its trees.
+        file: Where it is saved, from the gallery's folder.
+        about: How it plays, in words.
+        measures: The mean of each of the map's measures, or None if no game gave it.
+        win_rate: The share of games that it won, or None if the game does not tell wins.
+        score: Its mean score.
+        games: How many games these figures rest on.
+
+    Example:
+        >>> from fireteam import Scenario, gallery
+        >>> first = gallery(Scenario(view=500, search={"budget": 300})).teams[0]
+        >>> list(first.measures), first.games
+        (['range', 'spread'], 50)
+    """
+
+    team: Team = field(repr=False)
+    file: str
+    about: str
+    measures: Mapping[str, float | None] = field(hash=False)
+    win_rate: float | None
+    score: float
+    games: int
+
+
+@dataclass(frozen=True)
+class Gallery:
+    """Strong teams that play differently, and a playbook of a few. `print` lists them.
+
+    Attributes:
+        teams: The `GalleryTeam` of each cell that has one. The search's best comes first.
+        tiers: The `GalleryTeam` for each win rate that was asked for, or None if none was found.
+        playbook: The proposed playbook, with each play's wins against each opponent.
+
+    Example:
+        >>> from fireteam.own_game import OwnGame
+        >>> from fireteam.trees import Language, decide
+        >>> language = Language("guard", actions=["fight", "hide"], conditions=["armed"])
+        >>> def play(team, seed):
+        ...     fights = [decide(team.trees[0], {"armed": each}) == ("fight",) for each in (0, 1)]
+        ...     return 5 + fights[1] - fights[0], {"fights": sum(fights)}
+        >>> found = OwnGame(language, play, processes=1).gallery(validation_games=2)
+        >>> sorted((each.measures["fights"], each.score, each.about) for each in found.teams)
+        [(0.0, 5.0, 'low fights'), (1.0, 6.0, 'middling fights'), (2.0, 5.0, 'high fights')]
+    """
+
+    teams: tuple[GalleryTeam, ...]
+    tiers: Mapping[float, GalleryTeam | None] = field(hash=False)
+    playbook: Playbook = field(hash=False)
+    _record: GalleryRecord = field(repr=False, compare=False)
+    _run: Mapping[str, Any] = field(repr=False, compare=False)
+
+    def summary(self) -> dict[str, Any]:
+        """Return the result as plain data, as `fireteam gallery --json` prints it."""
+        return {**self._run, **self._record.summary()}
+
+    def __str__(self) -> str:
+        record = self._record
+        teams = {str(team.file): team for team in record.teams[:_MOST_LISTED]}
+        parts = [f"{verdict(record)}\n{_listing(teams)}".rstrip()]
+        if record.tiers:
+            parts.append("\n".join(["Tiers:", *map(_tier_line, record.tiers)]))
+        parts.append(f"The playbook:\n{_listing(record.plays)}")
+        return "\n\n".join([*parts, *record.notices])
+
+
+def gallery_of(record: GalleryRecord, language: Language, run: Mapping[str, Any]) -> Gallery:
+    """`run` is the summary that any run has."""
+
+    def shown(team: TeamRecord) -> GalleryTeam:
+        assert team.file
+        return GalleryTeam(
+            Team.parse(team.text, language, team.file),
+            team.file,
+            team.about,
+            {axis.measure: team.measures[axis.measure] for axis in record.axes},
+            team.win_rate,
+            team.score,
+            team.games,
+        )
+
+    tiers = {tier.target: shown(tier.team) if tier.team else None for tier in record.tiers}
+    return Gallery((*map(shown, record.teams),), tiers, playbook_of(record, language), record, run)
+
+
+def playbook_of(record: GalleryRecord, language: Language) -> Playbook:
+    plays = [
+        Play(
+            name,
+            Team.parse(play.text, language, name),
+            {opponent: round(share, 3) for opponent, share in play.shares.items()},
+            play.about,
+        )
+        for name, play in record.plays.items()
+    ]
+    return Playbook(plays, record.score_range)
+
+
+def verdict(record: GalleryRecord) -> str:
+    measures = " and ".join(axis.measure for axis in record.axes)
+    if not record.teams:
+        return f"No strong team's games gave {measures}, so the map is empty."
+    found = f"{count(len(record.teams), 'team')}, mapped by {measures}"
+    games = count(record.teams[0].games, "unseen game")
+    if record.score_range:
+        return f"{found}. Each played {games}."
+    winners = sum((team.win_rate or 0) > 0.5 for team in record.teams)
+    return f"{found}. {winners:,} won over half of {games}."
+
+
+def strength(team: TeamRecord) -> str:
+    return f"scores {team.score:.4g}" if team.win_rate is None else f"wins {team.win_rate:.1%}"
+
+
+def shortfall(tier: TierRecord) -> str:
+    if tier.nearest is None:
+        return "not reached"
+    return f"not reached; the nearest team that fights won about {tier.nearest:.0%}"
+
+
+def _tier_line(tier: TierRecord) -> str:
+    if not (team := tier.team):
+        return f"  {100 * tier.target:g}%: {shortfall(tier)}"
+    games = count(team.games, "unseen game")
+    return f"  {100 * tier.target:g}%: {team.file} {strength(team)} of {games}"
+
+
+def _listing(teams: Mapping[str, TeamRecord]) -> str:
+    rows = [[f"  {name}", strength(team)] for name, team in teams.items()]
+    lines = table_text(rows).splitlines() if rows else []
+    return "\n".join(f"{line}  {it.about}" for line, it in zip(lines, teams.values(), strict=True))

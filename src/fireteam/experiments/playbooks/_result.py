@@ -1,0 +1,151 @@
+"""The result of `adapt_playbook`: its runs, and what they show together."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from statistics import fmean
+from typing import Any
+
+from fireteam._errors import count
+from fireteam.experiments.playbooks._settings import RoundSettings
+from fireteam.statistics._estimates import estimate
+from fireteam.statistics._intervals import (
+    Count,
+    Interval,
+    paired_share_difference,
+    share_over_runs,
+)
+
+# A learner with a target is judged after this many rounds, in which it sizes up its opponent.
+SETTLING_ROUNDS = 10
+
+
+@dataclass(frozen=True)
+class PlaybookRun:
+    """One learner's rounds. Each list has an entry for each round, and a result is from 0 to 1."""
+
+    opponents: Sequence[str]
+    # The play that it called in each state of the round. Without states, the one key is "".
+    calls: Sequence[Mapping[str, str]]
+    results: Sequence[float]
+    # What each play did on its own in the same games, which the learner was not told.
+    alone: Mapping[str, Sequence[float]]
+
+    @property
+    def control(self) -> list[float]:
+        """What a play that is chosen at random gets in each round, on average."""
+        return [fmean(results) for results in zip(*self.alone.values(), strict=True)]
+
+
+Part = Callable[[PlaybookRun], Sequence[float]]
+
+
+@dataclass(frozen=True)
+class PlaybookAdaptation:
+    """The result of `adapt_playbook`. `str(result)` is its verdict.
+
+    Attributes:
+        runs: For each run, lists with an entry for each round: its `opponents`, the learner's
+            `calls` and `results`, the `control`'s results, and by name those of each play `alone`.
+        settings: The number of rounds and the other settings that were played.
+        seed: The scenario's.
+
+    Example:
+        >>> run = PlaybookRun(["sniper"] * 2, [{"": "rush"}] * 2, [1, 1], {"rush": [1, 1]})
+        >>> PlaybookAdaptation((run,)).summary()["share"]["mean"]
+        1.0
+    """
+
+    runs: tuple[PlaybookRun, ...] = field(repr=False)
+    settings: RoundSettings = field(default_factory=RoundSettings)
+    seed: int = 0
+
+    @property
+    def best_play(self) -> str:
+        """The play that did best on its own, in hindsight."""
+        return max(self.runs[0].alone, key=lambda name: share_of(self, alone(name)).mean)
+
+    @property
+    def verdict(self) -> str:
+        """A sentence on how the learner did, beside a random choice and the best single play."""
+        ours, random = share_of(self, learner), share_of(self, control)
+        if (target := self.settings.target_share) is not None:
+            return (
+                f"The playbook aimed for {target:.0%}, and took {ours:.0%}, "
+                f"where a random choice of plays took {random.mean:.0%}."
+            )
+        best = self.best_play
+        if len(self.runs) < 2:
+            return f"The playbook took {ours:.0%}, but one run is too few to compare it."
+        return (
+            f"The playbook took {ours.mean:.0%}: {_beside(lead_over(self, control))} a random "
+            f"choice of plays, and {_beside(lead_over(self, alone(best)))} its best play, {best}."
+        )
+
+    def summary(self) -> dict[str, Any]:
+        """The result as plain data, as `fireteam adapt --playbook FILE --json` prints it."""
+        best, called = self.best_play, shares_of_calls(self.runs)
+        return {
+            "seed": self.seed,
+            "verdict": self.verdict,
+            "first_round": first_round(self) + 1,
+            "share": estimate([won / total for won, total in _counts(self, learner)])._asdict(),
+            "control": share_of(self, control)._asdict(),
+            "lead_over_control": lead_over(self, control)._asdict(),
+            "best_play": best,
+            "lead_over_best_play": lead_over(self, alone(best))._asdict(),
+            "plays": [
+                {"name": name, "share": share_of(self, alone(name)).mean, "called": called[name]}
+                for name in self.runs[0].alone
+            ],
+            "runs": [
+                {"scorers": run.results, "opponents": run.opponents, "calls": run.calls}
+                for run in self.runs
+            ],
+        }
+
+    def __str__(self) -> str:
+        return self.verdict
+
+
+def learner(run: PlaybookRun) -> Sequence[float]:
+    return run.results
+
+
+def control(run: PlaybookRun) -> Sequence[float]:
+    return run.control
+
+
+def alone(name: str) -> Part:
+    return lambda run: run.alone[name]
+
+
+def first_round(result: PlaybookAdaptation) -> int:
+    """The first round that counts in the shares, from 0."""
+    is_aiming, rounds = result.settings.target_share is not None, len(result.runs[0].results)
+    return SETTLING_ROUNDS if is_aiming and rounds > SETTLING_ROUNDS else 0
+
+
+def share_of(result: PlaybookAdaptation, part: Part) -> Interval:
+    return share_over_runs(_counts(result, part))
+
+
+def lead_over(result: PlaybookAdaptation, part: Part) -> Interval:
+    return paired_share_difference(_counts(result, part), _counts(result, learner))
+
+
+def shares_of_calls(runs: Sequence[PlaybookRun]) -> dict[str, float]:
+    calls = Counter(name for run in runs for each in run.calls for name in each.values())
+    return {name: calls[name] / calls.total() for name in runs[0].alone}
+
+
+def _counts(result: PlaybookAdaptation, part: Part) -> list[Count]:
+    counted = (part(run)[first_round(result) :] for run in result.runs)
+    return [(sum(each), len(each)) for each in counted]
+
+
+def _beside(lead: Interval) -> str:
+    points = count(abs(round(100 * lead.mean)), "point")
+    return {1: f"{points} more than", 0: "not clearly apart from", -1: f"{points} less than"}[
+        lead.sign
+    ]

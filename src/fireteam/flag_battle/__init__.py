@@ -1,1 +1,0 @@
-"""Short matches of capture the flag, played by trees: their scenario, evaluator and task."""

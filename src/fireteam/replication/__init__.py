@@ -1,1 +1,0 @@
-"""The tables and claims that the two papers published, to be set beside ours."""

@@ -1,0 +1,123 @@
+"""Which teams a search may make, and the part of a team that it varies."""
+
+import math
+from collections.abc import Sequence
+from random import Random
+
+from fireteam._errors import InputError, count
+from fireteam.search._settings import SearchSettings
+from fireteam.trees import Language, Team, Tree
+from fireteam.trees._nodes import Operation
+from fireteam.trees._simplifying import folded, simplify_tree
+
+Trees = tuple[Tree, ...]
+
+_MAX_DEPTH = 17
+
+
+class Space:
+    """A search varies `size` trees in the words of `language`, and `team` adds the fixed ones.
+
+    `classes` has each agent's class, if they have classes. The agents of a class share a tree.
+    """
+
+    def __init__(
+        self,
+        language: Language,
+        team_size: int,
+        settings: SearchSettings,
+        start: Team | None,
+        classes: Sequence[str] = (),
+    ) -> None:
+        self.whole_language, self._team_size, self._classes = language, team_size, tuple(classes)
+        # For each agent, this is the first agent with which it shares its tree.
+        self._firsts = [*map(classes.index, classes)] or [*range(team_size)]
+        try:
+            self.language = language.without(settings.exclude)
+        except InputError as error:
+            raise InputError(f"search.exclude: {error}") from None
+        self._fixed = _fixed_trees(self._firsts, settings, start)
+        self._free = sorted({*self._firsts} - self._fixed.keys())
+        self.size = 1 if settings.one_tree else len(self._free)
+        # With a tree for each class, this has the place of each agent's tree, or -1 if it is fixed.
+        places = {first: place for place, first in enumerate(self._free)}
+        by_class = classes and not settings.one_tree
+        self.owners = [places.get(first, -1) for first in self._firsts] if by_class else []
+        self._max_depth, self._max_nodes = (
+            settings.max_depth or _MAX_DEPTH,
+            settings.max_nodes or math.inf,
+        )
+        self.is_limited = bool(settings.max_depth or settings.max_nodes)
+        if not self.allows(self.smallest(Random(0))):
+            raise InputError("search: max_depth or max_nodes is too low for even the smallest team")
+        if start and not settings.max_depth:
+            self._max_depth = max(_MAX_DEPTH, *(tree.depth for tree in start.trees))
+        self.start = self._checked(start, settings) if start else None
+
+    def team(self, trees: Trees) -> Team:
+        every = self._fixed | dict(zip(self._free, trees * len(self._free), strict=False))
+        of_agents = tuple(every[first] for first in self._firsts)
+        return Team(self.whole_language, of_agents, classes=self._classes)
+
+    def trees(self, team: Team) -> Trees:
+        every = team.trees_for(self._team_size)
+        return tuple(every[agent] for agent in self._free[: self.size])
+
+    def allows(self, trees: Trees) -> bool:
+        """Whether the team is within the limits on depth and nodes."""
+        if max(tree.depth for tree in trees) > self._max_depth:
+            return False
+        return self._max_nodes == math.inf or folded(self.team(trees)).nodes <= self._max_nodes
+
+    def smallest(self, random: Random) -> Trees:
+        """One action for all, drawn from those with the fewest arguments."""
+        nodes = self.language.nodes
+        actions = [node for node in nodes if node.operation is Operation.ACT]
+        fewest = min(len(node.arguments) for node in actions)
+        action = random.choice([node for node in actions if len(node.arguments) == fewest])
+        leaves = {node.type: node for node in nodes if not node.arguments}
+        return (Tree((action, *(leaves[kind] for kind in action.arguments))),) * self.size
+
+    def simplified(self, team: Team) -> Team:
+        """Fixed trees stay as they were written."""
+        trees = tuple(simplify_tree(tree, self.language) for tree in self.trees(team))
+        return folded(self.team(trees))
+
+    def _checked(self, start: Team, settings: SearchSettings) -> Trees:
+        if start.language != self.whole_language:
+            raise InputError(f"{start.source}: the team is not in the language of the search")
+        every = start.trees_for(self._team_size)
+        for agent, first in enumerate(self._firsts):
+            if every[agent] != every[first]:
+                raise InputError(
+                    f"{start.source}: the agents of the class '{self._classes[agent]}' have "
+                    "different trees, but a search gives them one"
+                )
+        if settings.one_tree and len({every[agent] for agent in self._free}) > 1:
+            raise InputError(f"{start.source}: its trees differ, so one_tree cannot start from it")
+        for tree in self.trees(start):
+            if used := [node.name for node in tree.nodes if node.name in settings.exclude]:
+                raise InputError(f"{start.source}: it uses '{used[0]}', which is to be left out")
+        if not self.allows(self.trees(start)):
+            raise InputError(f"{start.source}: it is over the search's max_depth or max_nodes")
+        return self.trees(start)
+
+
+def _fixed_trees(
+    firsts: Sequence[int], settings: SearchSettings, start: Team | None
+) -> dict[int, Tree]:
+    """Fixing an agent fixes all who share its tree."""
+    team_size = len(firsts)
+    if not settings.fixed:
+        return {}
+    if not start:
+        raise InputError("search.fixed: this needs a team to start from (--from, or search.start)")
+    if max(settings.fixed) > team_size:
+        raise InputError(
+            f"search.fixed: there is no agent {max(settings.fixed)} in a team of "
+            f"{count(team_size, 'agent')}"
+        )
+    fixed = {firsts[agent - 1] for agent in settings.fixed}
+    if fixed == set(firsts):
+        raise InputError("search.fixed: that is every agent, which leaves nothing to evolve")
+    return {agent: start.trees_for(team_size)[agent] for agent in fixed}

@@ -1,0 +1,1 @@
+"""Evolving both sides, each against the other's hall of fame."""

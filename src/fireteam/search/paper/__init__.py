@@ -1,0 +1,1 @@
+"""The genetic program of Doherty and O'Riordan (2008)."""

@@ -1,0 +1,1 @@
+"""The default search: successive halving among mutants that a surrogate model picks."""
