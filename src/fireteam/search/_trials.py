@@ -13,6 +13,8 @@ Values = NDArray[np.float64]
 Answer = TypeVar("Answer")
 # A reading may say whose it is, counting from 0, under this name. No sensor has a capital letter.
 AGENT = "Agent"
+# A trace holds at most this many decisions of one game, spread evenly over it.
+TRACE_LIMIT = 2000
 
 
 class Trial(NamedTuple):
@@ -34,6 +36,23 @@ class OpponentProbe(Trial):
     """The same, where the `readings` are to be those of the opponent's agents."""
 
 
+class Traced(Trial):
+    """A trial whose results should have `traces`. A game that cannot trace gives none."""
+
+
+class TracedDecision(NamedTuple):
+    """One decision in a game.
+
+    `agent` counts from 0. `branch` is the place of the chosen action among the actions of the
+    agent's tree, and `readings` has each sensor that the game gave.
+    """
+
+    agent: int
+    branch: int
+    readings: Mapping[str, float]
+    time: float | None = None
+
+
 @dataclass(frozen=True, eq=False)
 class Results:
     """A score for each game of a trial, where higher is better, and any named measures.
@@ -47,6 +66,8 @@ class Results:
     branches: Values | None = None
     # For a `Probe`, what the team's agents sensed at some of their decisions.
     readings: Sequence[Mapping[str, float]] = ()
+    # For a `Traced` trial, the team's decisions in each game.
+    traces: Sequence[Sequence[TracedDecision]] = ()
 
     def __len__(self) -> int:
         return len(self.scores)
@@ -70,7 +91,9 @@ class Results:
         all_counted = len(counts) == len(parts) and len({each.shape[1] for each in counts}) == 1
         scores = np.concatenate([part.scores for part in parts])
         readings = [reading for part in parts for reading in part.readings]
-        return cls(scores, measures, np.concatenate(counts) if all_counted else None, readings)
+        branches = np.concatenate(counts) if all_counted else None
+        traces = [trace for part in parts for trace in part.traces]
+        return cls(scores, measures, branches, readings, traces)
 
 
 # Work that yields trials, is sent their results, and at last returns its answer.
