@@ -23,9 +23,10 @@ from fireteam.matches._adaptation import Adaptation
 from fireteam.matches._matches import Match
 from fireteam.matches._scenario import MatchScenario, OpenArenaScenario
 from fireteam.reports import _reporting
+from fireteam.reports._match_replay import watch_match
 from fireteam.reports._replay import Replay
 from fireteam.reports._reporting import report
-from fireteam.reports._watching import watch, watch_match
+from fireteam.reports._watching import watch
 from fireteam.runs._evaluation import Evaluation
 from fireteam.runs._progress import GenerationSummary, Observer
 from fireteam.runs._stops import StopSearch

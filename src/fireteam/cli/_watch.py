@@ -18,8 +18,8 @@ from fireteam.cli._progress import progress_display
 from fireteam.cli._stopping import game_faults_told
 from fireteam.matches._folder import MatchFolder
 from fireteam.matches._scenario import MatchScenario
+from fireteam.reports._match_replay import watch_saved_match
 from fireteam.reports._templates import check_page_path
-from fireteam.reports._watching import watch_saved_match
 from fireteam.runs._task import results_summary
 from fireteam.trees import Team
 

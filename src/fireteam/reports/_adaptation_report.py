@@ -21,9 +21,9 @@ from fireteam.matches._scenario import MatchScenario
 from fireteam.matches._turning_points import WINDOW, WINS
 from fireteam.reports._adaptation_figures import course_figures, shares_figure, split_figures
 from fireteam.reports._figures import BLUE, ORANGE, Cell, Table
+from fireteam.reports._match_replay import watch_saved_match
 from fireteam.reports._replay import Replay
 from fireteam.reports._templates import render
-from fireteam.reports._watching import watch_saved_match
 from fireteam.runs._progress import Observer
 
 _TURNING_POINTS = (

@@ -4,18 +4,71 @@ from dataclasses import replace
 
 import numpy as np
 
+from fireteam._errors import InputError, require_type
 from fireteam._flags import RED, SIDES
 from fireteam.arena._codes import UPDATES_A_SECOND
 from fireteam.arena._flag_rules import for_two_sides
 from fireteam.arena._recording import Recording
 from fireteam.matches._commander_names import short_name
-from fireteam.matches._recording import Excerpt
+from fireteam.matches._folder import MatchFolder
+from fireteam.matches._recording import Excerpt, record_captures
 from fireteam.matches._scenario import MatchScenario
 from fireteam.reports._cast import flag_cast
 from fireteam.reports._events import events
 from fireteam.reports._flag_scene import flag_scene, score_text
 from fireteam.reports._replay import Replay, packed_to_fit
 from fireteam.reports._tracks import Data
+from fireteam.runs._progress import Observer
+from fireteam.storage._csv import CSV_DECIMALS
+
+
+def watch_match(
+    scenario: MatchScenario | None = None,
+    *,
+    run: int = 1,
+    capture: int = 1,
+    observer: Observer | None = None,
+) -> Replay:
+    """Replay part of a run of `adapt` in the arena: three captures, or two minutes at most.
+
+    If the first of them took longer than that, the replay is of its last two minutes.
+
+    Args:
+        scenario: The match's settings, if not the defaults.
+        run: The run's number, from 1.
+        capture: The first capture to show, from 1.
+        observer: Is told of progress.
+
+    Returns:
+        The replay, which can be saved as a page.
+
+    Raises:
+        InputError: The scenario has no such run or capture.
+
+    Example:
+        >>> from fireteam import MatchScenario, watch_match
+        >>> watch_match(MatchScenario(runs=2, captures=1), run=2).title
+        'Run 2, from capture 1'
+    """
+    scenario = scenario or MatchScenario()
+    require_type(scenario, MatchScenario, "MatchScenario.load")
+    excerpt = record_captures(scenario, run, capture, observer or Observer())
+    return match_replay(excerpt, scenario, run, capture)
+
+
+def watch_saved_match(
+    folder: MatchFolder, scenario: MatchScenario, run: int, capture: int, observer: Observer
+) -> Replay:
+    """Play a run again from its seed, and check it against what was saved."""
+    excerpt = record_captures(scenario, run, capture, observer)
+    if run in folder.run_numbers():
+        played = [round(seconds, CSV_DECIMALS) for seconds in excerpt.match.capture_seconds]
+        if folder.read_run(run, scenario).capture_seconds[: len(played)] != played:
+            raise InputError(
+                f"{folder.path}: run {run} no longer plays out as it did; "
+                "the rules, its scenario or a commander's file has changed"
+            )
+    return match_replay(excerpt, scenario, run, capture)
 
 
 def match_replay(excerpt: Excerpt, scenario: MatchScenario, run: int, capture: int) -> Replay:
