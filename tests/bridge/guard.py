@@ -45,19 +45,33 @@ def decide(words, sensors):
     return value()
 
 
-def play_trees(trees, seed):
+def play_trees(trees, seed, trace=None):
     chance, right = random.Random(seed), 0
     branches = [[0] * sum(word in HELLO["actions"] for word in tree) for tree in trees]
     for turn in range(ROUNDS):
         sensors = {"armed": chance.random() < 0.5, "health": chance.uniform(0, 40)}
         action, place = decide(iter(trees[turn % len(trees)]), sensors)
         branches[turn % len(trees)][place] += 1
+        if trace is not None:
+            trace.append({"agent": turn % len(trees) + 1, "branch": place, "readings": sensors})
         right += (action == "fight") == (sensors["armed"] and sensors["health"] > 10)
     return {"score": right / ROUNDS, "measures": {"perfect": right == ROUNDS}, "branches": branches}
 
 
 def play(team, seed):
     return play_trees(team.to_dict()["trees"], seed)["score"]
+
+
+def answer(asked):
+    """With the habit `features`, the guard traces, and its opponent's score is taken off."""
+    ours, theirs = [], []
+    result = play_trees(asked["team"]["trees"], asked["seed"], ours)
+    if "opponent" in asked:
+        result["score"] -= play_trees(asked["opponent"]["trees"], asked["seed"] + 1, theirs)[
+            "score"
+        ]
+    trace = ours + [decision | {"opponent": True} for decision in theirs]
+    return result | {"trace": trace[: asked.get("trace", 0)]}
 
 
 def say(message):
@@ -91,12 +105,13 @@ def main(habits):
     if "children" in habits:
         for own_session in (False, True):
             log("pids.log", subprocess.Popen(["sleep", "300"], start_new_session=own_session).pid)
-    say(HELLO | json.loads(habits.get("hello", "{}")))
+    features = {"features": ["trace", "opponent"]} if "features" in habits else {}
+    say(HELLO | features | json.loads(habits.get("hello", "{}")))
     for line in sys.stdin:
         asked = json.loads(line)
         log("plays.log", f"{asked['seed']} {asked['watch']}")
         misbehave(habits, asked["seed"])
-        result = play_trees(asked["team"]["trees"], asked["seed"])
+        result = answer(asked) if features else play_trees(asked["team"]["trees"], asked["seed"])
         time.sleep(float(habits.get("sleep", 0)))
         if "chatter" in habits:
             print("x" * 100_000, file=sys.stderr)

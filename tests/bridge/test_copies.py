@@ -7,15 +7,79 @@ import signal
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from fireteam import InputError
 from fireteam.bridge import ExternalGame, GameError
+from fireteam.bridge._copy import Program
+from fireteam.bridge._evaluator import running_copies
 from fireteam.bridge._process import split_output
+from fireteam.runs._progress import Observer
+from fireteam.search._trials import AGENT, OpponentProbe, Probe, Results, Traced, Trial
 from tests.bridge import guard as rules
-from tests.bridge.games import HIDER, RIGHT, logged, survivors, wait_for
+from tests.bridge.games import HIDER, LANGUAGE, RIGHT, logged, survivors, wait_for
+
+
+def played(folder, *trials, copies=1, **more):
+    command = ExternalGame.load(folder).command
+    program = Program(folder, command, LANGUAGE, 1, 60, 30, **more)
+    with running_copies(program, copies, Observer()) as evaluator:
+        return evaluator.play(trials)
+
+
+def test_a_trace_and_readings_come_from_the_side_that_was_asked_for(guard):
+    kinds = [Trial, Traced, Probe, OpponentProbe]
+    trials = [kind(RIGHT, [3, 4]) for kind in kinds]
+    plain, traced, ours, theirs = played(guard("features"), *trials, opponent=HIDER)
+    assert (plain.traces, plain.readings, traced.readings) == ((), [], ())
+    assert [len(trace) for trace in traced.traces] == [rules.ROUNDS] * 2
+    for agent, branch, readings, _ in traced.traces[0]:
+        assert (agent, branch) == (0, 1 if readings["armed"] and readings["health"] > 10 else 2)
+    assert ours.readings == [{**each.readings, AGENT: 0} for t in traced.traces for each in t]
+    # The opponent plays the next seed.
+    assert theirs.readings[: rules.ROUNDS] == ours.readings[rules.ROUNDS :]
+
+
+def test_a_runtime_that_cannot_trace_gives_empty_traces(guard):
+    assert played(guard(), Traced(RIGHT, [3, 4]))[0].traces == [[], []]
+
+
+@pytest.mark.parametrize(
+    ("trace", "cause"),
+    [
+        ([{"agent": 1, "branch": 0}] * 49, "49 decisions, where at most 48"),
+        ([{"agent": 0, "branch": 0}], "trace.0.agent: input should be greater"),
+        ([{"agent": 1, "branch": 1}], "the branch 1 of the agent 1"),
+        ([{"agent": 1, "branch": 0, "opponent": True}], "in a game that has none"),
+        ([{"agent": 1, "branch": 0, "readings": {"ammo": 1}}], "'ammo', which is no sensor"),
+    ],
+)
+def test_a_faulty_trace_is_refused(guard, trace, cause):
+    result = json.dumps({"type": "result", "id": 1, "score": 1, "trace": trace})
+    with pytest.raises(GameError, match=cause):
+        played(guard(f"say={result}", "seed=0"), Probe(HIDER, [0]))
+
+
+def test_a_trials_opponent_takes_the_place_of_the_files(guard):
+    trials = Trial(RIGHT, [3]), Trial(RIGHT, [3], RIGHT)
+    usual, own = played(guard("features"), *trials, opponent=HIDER)
+    assert (usual.scores[0], own.scores[0]) == (1 - rules.play(HIDER, 4), 0)
+
+
+def test_a_game_in_another_process_coevolves_if_its_runtime_takes_an_opponent(guard, tmp_path):
+    HIDER.save(tmp_path / "hider.team")
+    settings = {"opponent": "../hider.team", "search": {"coevolve": True, "generations": 3}}
+    assert ExternalGame.load(guard("features", **settings)).evolve(threads=1).validation.mean > 0
+    with pytest.raises(InputError, match="lacks the feature 'opponent'"):
+        ExternalGame.load(guard(**settings)).evolve(threads=1)
+
+
+def test_the_notes_of_joined_results_are_summed():
+    parts = [Results(np.zeros(1), notes=notes) for notes in ({"A.": 1}, {}, {"A.": 2, "B.": 1})]
+    assert Results.joined(parts).notes == {"A.": 3, "B.": 1}
 
 
 def test_any_number_of_copies_gives_the_games_own_scores_whatever_it_prints(guard):

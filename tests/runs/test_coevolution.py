@@ -115,9 +115,6 @@ def test_a_game_file_can_name_an_opponent(tmp_path):
     search = {"coevolve": True, "generations": 2}
     run = ExternalGame.load(tmp_path / "game.toml", search=search).evolve(threads=1)
     assert run.team == game().evolve(search=search).team
-    (tmp_path / "game.toml").write_text(f'command = "./hands"\n{text}')
-    with pytest.raises(InputError, match="only a Python play takes two teams"):
-        ExternalGame.load(tmp_path / "game.toml")
 
 
 def test_in_the_arena_the_evolved_enemy_can_be_a_scenarios_opponent(tmp_path):

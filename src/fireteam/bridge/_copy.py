@@ -26,6 +26,7 @@ class GameError(PlayError):
         team: The team that was playing.
         seed: The seed of that game.
         output: The last lines that the program printed.
+        opponent: In a game of two teams, the other one.
 
     Example:
         >>> language = Language("guard", actions=["rest"], conditions=["near"])
@@ -36,15 +37,14 @@ class GameError(PlayError):
 
     output: str
 
-    def __init__(self, cause: str, team: Team, seed: int, output: str) -> None:
-        super().__init__(cause, team, seed)
-        self.args, self.output = (cause, team, seed, output), output
+    def __init__(
+        self, cause: str, team: Team, seed: int, output: str, opponent: Team | None = None
+    ) -> None:
+        super().__init__(cause, team, seed, opponent)
+        self.args, self.output = (cause, team, seed, output, opponent), output
 
     def __str__(self) -> str:
-        return (
-            f"the game {self.args[0]}, with the seed {self.seed} and this team:\n\n{self.team}\n"
-            f"{_output_text(self.output)}"
-        )
+        return f"the game {self.args[0]}, {self._circumstances()}\n{_output_text(self.output)}"
 
 
 @dataclass(frozen=True)
@@ -57,6 +57,7 @@ class Program:
     team_size: int
     time_limit: float | None
     start_limit: float
+    opponent: Team | None = None
 
 
 class Copy:
@@ -80,32 +81,39 @@ class Copy:
                     cause = f"{self._program.folder}: on starting, the game {fault}."
                     raise InputError(f"{cause}\n{_NO_HELLO}\n{_output_text(output)}") from None
 
-    def play(self, team: Team, seed: int) -> protocol.Result:
+    def play(self, request: protocol.Request) -> protocol.Result:
         """Play one game. After a fault, try it once more in a new process."""
         try:
-            return self.play_once(team, seed, watch=False)
+            return self._attempt(request)
         except GameError as error:
             if self._is_closed:
                 raise
             cause = error.args[0]
-        result = self.play_once(team, seed, watch=False)
+        result = self._attempt(request)
         self._restarts += 1
         # A game that fails often would fill the screen, so tell of restarts 1, 2, 4, 8 and so on.
         if self._restarts.bit_count() == 1:
-            logging.getLogger("fireteam").warning(_RESTARTED, seed, cause, self._restarts)
+            logging.getLogger("fireteam").warning(_RESTARTED, request.seed, cause, self._restarts)
         return result
 
     def play_once(self, team: Team, seed: int, *, watch: bool) -> protocol.Result:
+        return self._attempt(protocol.Request(team, seed, watch=watch))
+
+    def _attempt(self, request: protocol.Request) -> protocol.Result:
+        request = request._replace(opponent=request.opponent or self._program.opponent)
         self._games += 1
-        line = protocol.play_line(self._games, seed, team, self._program.team_size, watch=watch)
+        line = protocol.play_line(self._games, request, self._program.team_size)
         try:
             process = self._running()
             process.send(line)
             return protocol.read_result(
-                process.receive(self._program.time_limit, "time_limit"), self._games, team
+                process.receive(self._program.time_limit, "time_limit"), self._games, request
             )
         except GameFaultError as fault:
-            raise GameError(str(fault), team, seed, self._drop()) from None
+            output = self._drop()
+            raise GameError(
+                str(fault), request.team, request.seed, output, request.opponent
+            ) from None
 
     def ask_to_stop(self) -> None:
         with self._lock:
@@ -127,7 +135,10 @@ class Copy:
             process = GameProcess(_resolved(program), program.folder, self._echo)
             self._process = process
         hello = protocol.read_hello(process.receive(program.start_limit, "start_limit"))
-        if found := "; ".join(protocol.differences(hello, program.language, program.team_size)):
+        differences = protocol.differences(
+            hello, program.language, program.team_size, has_opponent=program.opponent is not None
+        )
+        if found := "; ".join(differences):
             raise InputError(f"{program.folder}: the game is not as its file says: {found}")
         return process
 

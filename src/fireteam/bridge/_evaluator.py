@@ -4,25 +4,38 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from itertools import chain, islice
 from queue import SimpleQueue
 
 import numpy as np
 
 from fireteam.bridge._copy import Copy, Program
-from fireteam.bridge._protocol import Result
+from fireteam.bridge._protocol import Request, Result
 from fireteam.runs._progress import Observer
-from fireteam.search._trials import Results, Trial
-from fireteam.trees import Team
+from fireteam.search._trials import (
+    AGENT,
+    TRACE_LIMIT,
+    OpponentProbe,
+    Probe,
+    Results,
+    Traced,
+    TracedDecision,
+    Trial,
+)
 
-_Game = tuple[int, tuple[Team, int]]
+# A probe needs only a sample of each game's readings.
+_PROBE_DECISIONS = 48
+_DECISIONS_WANTED = {Traced: TRACE_LIMIT, Probe: _PROBE_DECISIONS, OpponentProbe: _PROBE_DECISIONS}
+
+_Game = tuple[int, Request]
 
 
 @contextmanager
 def running_copies(
     program: Program, copies: int, observer: Observer
 ) -> Iterator["ProgramEvaluator"]:
-    """An evaluator with up to so many copies of the game, none of which outlives the block."""
+    """Give an evaluator that runs at most `copies` processes, none of which outlives the block."""
     every = [Copy(program) for _ in range(copies)]
     with ThreadPoolExecutor(copies) as threads:
         try:
@@ -45,7 +58,7 @@ class ProgramEvaluator:
         self._copies, self._threads, self._observer = copies, threads, observer
 
     def play(self, trials: Sequence[Trial]) -> list[Results]:
-        waiting = deque(enumerate((team, int(seed)) for team, seeds, _ in trials for seed in seeds))
+        waiting = deque(enumerate(chain.from_iterable(map(_requests, trials))))
         total = len(waiting)
         ended: SimpleQueue[tuple[int, Result] | Exception] = SimpleQueue()
         for copy in self._copies[:total]:
@@ -60,15 +73,36 @@ class ProgramEvaluator:
         finally:
             waiting.clear()
         in_order = map(answers.__getitem__, range(total))
-        return [results_of([*islice(in_order, len(trial.seeds))]) for trial in trials]
+        return [_answer(trial, [*islice(in_order, len(trial.seeds))]) for trial in trials]
+
+
+def _requests(trial: Trial) -> list[Request]:
+    trace = _DECISIONS_WANTED.get(type(trial), 0)
+    return [Request(trial.team, int(seed), trial.opponent, trace) for seed in trial.seeds]
+
+
+def _answer(trial: Trial, games: Sequence[Result]) -> Results:
+    """Return the games' results, with the traces or readings that the trial asked for."""
+    traces = [
+        [
+            TracedDecision(decision.agent - 1, decision.branch, decision.readings, decision.time)
+            for decision in game.trace
+            if decision.opponent == isinstance(trial, OpponentProbe)
+        ]
+        for game in games
+    ]
+    if isinstance(trial, Traced):
+        return replace(results_of(games), traces=traces)
+    readings = [{**each.readings, AGENT: each.agent} for each in chain.from_iterable(traces)]
+    return replace(results_of(games), readings=readings)
 
 
 def _play_in_turn(
     copy: Copy, waiting: deque[_Game], ended: SimpleQueue[tuple[int, Result] | Exception]
 ) -> None:
     try:
-        for index, (team, seed) in _taken(waiting):
-            ended.put((index, copy.play(team, seed)))
+        for index, request in _taken(waiting):
+            ended.put((index, copy.play(request)))
     except Exception as error:
         ended.put(error)
 

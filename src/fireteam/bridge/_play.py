@@ -68,8 +68,8 @@ def _at_home(game: GameSettings, threads: int, observer: Observer) -> Iterator[E
 
 
 def _program(game: GameSettings, command: tuple[str, ...]) -> Program:
-    limits = game.time_limit, game.start_limit
-    return Program(Path(game.folder), command, game.language, game.team_size, *limits)
+    limits, opponent = (game.time_limit, game.start_limit), parsed_team(game.opponent, game)
+    return Program(Path(game.folder), command, game.language, game.team_size, *limits, opponent)
 
 
 def _function_evaluator(

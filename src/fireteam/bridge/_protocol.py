@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, NamedTuple, TypeVar
 
 import pydantic
 
@@ -21,6 +21,16 @@ _SHOWN_CHARACTERS = 200
 _Figure = Annotated[float, pydantic.Field(ge=-_LARGEST, le=_LARGEST)]
 
 
+class Request(NamedTuple):
+    """One game to play. `trace` is the most decisions that its result should list."""
+
+    team: Team
+    seed: int
+    opponent: Team | None = None
+    trace: int = 0
+    watch: bool = False
+
+
 class _Message(pydantic.BaseModel, allow_inf_nan=False):
     pass
 
@@ -33,6 +43,15 @@ class Hello(_Message):
     numbers: list[str] = []
     choices: dict[str, list[str]] = {}
     team_size: int | None = None
+    features: list[str] = []
+
+
+class Decision(_Message):
+    agent: int = pydantic.Field(ge=1)
+    branch: int = pydantic.Field(ge=0)
+    readings: dict[str, float] = {}
+    time: float | None = None
+    opponent: bool = False
 
 
 class Result(_Message):
@@ -41,14 +60,20 @@ class Result(_Message):
     score: _Figure
     measures: dict[str, _Figure | None] = pydantic.Field({}, max_length=_MAX_MEASURES)
     branches: list[list[Annotated[int, pydantic.Field(ge=0, lt=2**63)]]] = []
+    trace: list[Decision] = []
 
 
 _Kind = TypeVar("_Kind", bound=_Message)
 
 
-def play_line(number: int, seed: int, team: Team, team_size: int, *, watch: bool) -> str:
-    message = {"type": "play", "id": number, "seed": seed, "team_size": team_size, "watch": watch}
-    return json.dumps(message | {"team": team.to_dict()})
+def play_line(number: int, request: Request, team_size: int) -> str:
+    message = {"type": "play", "id": number, "seed": request.seed, "team_size": team_size}
+    message |= {"watch": request.watch, "team": request.team.to_dict()}
+    if request.opponent:
+        message["opponent"] = request.opponent.to_dict()
+    if request.trace:
+        message["trace"] = request.trace
+    return json.dumps(message)
 
 
 def read_hello(text: str) -> Hello:
@@ -62,8 +87,8 @@ def read_hello(text: str) -> Hello:
     return _checked(Hello, content, text)
 
 
-def read_result(text: str, number: int, team: Team) -> Result:
-    """The answer to the game of this number, which this team played."""
+def read_result(text: str, number: int, request: Request) -> Result:
+    """Return the answer to the request of this number, once it is known to fit that request."""
     result = _checked(Result, _content(text), text)
     if result.id != number:
         raise GameFaultError(f"answered with the id {result.id}, where {number} was asked for")
@@ -72,15 +97,44 @@ def read_result(text: str, number: int, team: Team) -> Result:
             raise GameFaultError(
                 f"named a measure {quote(name)}; use any line of text but 'score' or 'nodes'"
             )
-    wanted = [sum(node.operation is Operation.ACT for node in tree.nodes) for tree in team.trees]
+    wanted = _branch_counts(request.team)
     if result.branches and (found := [*map(len, result.branches)]) != wanted:
         raise GameFaultError(
             f"counted {quote(found)} branches, where the trees have {quote(wanted)} actions"
         )
+    if result.trace:
+        _check_trace(result.trace, request)
     return result
 
 
-def differences(hello: Hello, language: Language, team_size: int) -> Iterator[str]:
+def _branch_counts(team: Team) -> list[int]:
+    return [sum(node.operation is Operation.ACT for node in tree.nodes) for tree in team.trees]
+
+
+def _check_trace(trace: list[Decision], request: Request) -> None:
+    if len(trace) > request.trace:
+        raise GameFaultError(
+            f"traced {count(len(trace), 'decision')}, where at most {request.trace:,} were wanted"
+        )
+    language = request.team.language.to_dict()
+    sensors = {*language["conditions"], *language["numbers"]}
+    ours, theirs = (team and _branch_counts(team) for team in (request.team, request.opponent))
+    for decision in trace:
+        if not (branches := theirs if decision.opponent else ours):
+            raise GameFaultError("traced a decision of the opponent, in a game that has none")
+        tree = decision.agent - 1 if len(branches) > 1 else 0
+        if tree >= len(branches) or decision.branch >= branches[tree]:
+            raise GameFaultError(
+                f"traced the branch {decision.branch} of the agent {decision.agent}, where the "
+                f"trees have {quote(branches)} actions; agents count from 1, and branches from 0"
+            )
+        if unknown := decision.readings.keys() - sensors:
+            raise GameFaultError(f"traced a reading of {quote(min(unknown))}, which is no sensor")
+
+
+def differences(
+    hello: Hello, language: Language, team_size: int, *, has_opponent: bool
+) -> Iterator[str]:
     """Each way in which the game is not as its file says."""
     ours, theirs = _words(language.to_dict()), _words(hello.model_dump())
     for where, only in [("the game", theirs - ours), ("the file", ours - theirs)]:
@@ -88,6 +142,11 @@ def differences(hello: Hello, language: Language, team_size: int) -> Iterator[st
             yield f"only {where} has {', '.join(sorted(only))}"
     if hello.team_size not in (None, team_size):
         yield f"the game has {count(hello.team_size or 0, 'agent')}, and the file {team_size:,}"
+    if has_opponent and "opponent" not in hello.features:
+        yield (
+            "the file has an opponent, and the game's hello lacks the feature 'opponent'; "
+            "take the game's runtime from this release, and let it play the second team"
+        )
 
 
 def _words(declared: dict[str, Any]) -> set[str]:
@@ -116,7 +175,9 @@ def _checked(kind: type[_Kind], content: dict[str, Any], text: str) -> _Kind:
     except pydantic.ValidationError as error:
         fault = error.errors()[0]
         key, cause = ".".join(map(str, fault["loc"])), fault["msg"].lower()
-        if fault["type"] in ("less_than_equal", "greater_than_equal") and "branches" not in key:
+        if fault["type"] in ("less_than_equal", "greater_than_equal") and key.startswith(
+            ("score", "measures")
+        ):
             cause = f"should be within ±{_LARGEST:g}"
         raise GameFaultError(
             f"sent a faulty {kind.__name__.lower()} ({key}: {cause}): {_shortened(text)}"

@@ -111,7 +111,7 @@ class GameSettings(RunScenario):
     command: _Command | None = setting(None, "starts the game, without a window")
     watch_command: _Command | None = setting(None, "starts the game for a person to watch")
     play: _Function | None = setting(None, "a Python function, in place of a command")
-    opponent: _Team | None = setting(None, "a .team file, for a play that takes two teams")
+    opponent: _Team | None = setting(None, "a .team file, for a game of two teams")
     folder: _Folder = setting(".", "where the game is")
     time_limit: Number = setting(60, "seconds for one game", _LEAST_SECONDS, _MOST_SECONDS)
     start_limit: Number = setting(30, "seconds to say hello", _LEAST_SECONDS, _MOST_SECONDS)
@@ -145,10 +145,6 @@ class GameSettings(RunScenario):
             raise ValueError(
                 "give either command, which starts the game, or play, which names a Python "
                 "function; it goes at the top, before any table"
-            )
-        if self.opponent and self.command:
-            raise ValueError(
-                "opponent: only a Python play takes two teams; a command's game brings its own"
             )
         for team in (self.search.start, self.opponent):
             parsed_team(team, self)

@@ -1,5 +1,6 @@
 """What passes between a search and an evaluator. Neither knows the other's kind."""
 
+from collections import Counter
 from collections.abc import Callable, Generator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self, TypeVar
@@ -68,6 +69,8 @@ class Results:
     readings: Sequence[Mapping[str, float]] = ()
     # For a `Traced` trial, the team's decisions in each game.
     traces: Sequence[Sequence[TracedDecision]] = ()
+    # What the report should tell, as whole sentences, and how often each was so in these games.
+    notes: Mapping[str, int] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.scores)
@@ -93,7 +96,8 @@ class Results:
         readings = [reading for part in parts for reading in part.readings]
         branches = np.concatenate(counts) if all_counted else None
         traces = [trace for part in parts for trace in part.traces]
-        return cls(scores, measures, branches, readings, traces)
+        notes = sum((Counter(part.notes) for part in parts), Counter[str]())
+        return cls(scores, measures, branches, readings, traces, dict(notes))
 
 
 # Work that yields trials, is sent their results, and at last returns its answer.
