@@ -82,7 +82,7 @@ def test_it_counts_every_game_and_keeps_to_its_budget(kind, budget):
         Driven(kind, GUARD, 2, watched(noise, log), seed=0, settings=settings).run().games_played
     )
     assert games == sum(len(trial.seeds) for trials in log for trial in trials)
-    assert budget / 2 < games <= budget
+    assert min(0.8 * budget, budget - 40) <= games <= budget
 
 
 def test_the_parents_are_the_leader_and_teams_unlike_it_small_or_fresh():
@@ -152,6 +152,23 @@ def test_fixed_agents_left_out_nodes_and_one_tree_hold_for_every_trial(kind):
     for first, second, third in (team.trees_for(3) for team in teams):
         assert (second, third) == (SQUAD.trees[0], first)
         assert not {node.name for node in first.nodes} & set(left_out)
+
+
+@each_search
+def test_the_first_generation_plays_the_inherited_teams_that_still_fit(kind):
+    def team(body):
+        return Team.parse(f"def a(): return {body}", GUARD)
+
+    start, good, unfit = team("hide"), team("fight if health > 7 else hide"), team("run")
+    log, settings = [], SearchSettings(exclude=["run"], paper={"games": 1})
+    score = watched(lambda trials: [folded(trial.team) != good for trial in trials], log)
+    options = {"settings": settings, "start": start, "inherited": [unfit, good]}
+    driven = Driven(kind, GUARD, 2, score, seed=0, **options)
+    generation = driven.step()
+    played = [folded(trial.team) for trial in log[0]]
+    assert {start, good} <= set(played)
+    assert unfit not in played
+    assert folded(driven.search.survivors(generation)[0]) == good
 
 
 def test_a_start_that_nothing_beats_is_the_result():

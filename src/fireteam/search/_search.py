@@ -71,6 +71,8 @@ class Search(ABC):
     `step` and `finish` ask for trials, whose seeds are the search's own numbers for its games.
     `fitness` turns a batch's results into standardised fitness, where 0 is the best.
     A search keeps no state: each generation draws from its own stream of the seed.
+    `inherited` teams come from an earlier version of the game, best first. The first generation
+    plays as many of them as it has room for, beside the start.
     """
 
     # The command that makes such a run. No other can resume it.
@@ -90,11 +92,12 @@ class Search(ABC):
         start: Team | None = None,
         length_factor: float = LENGTH_FACTOR,
         classes: Sequence[str] = (),
+        inherited: Sequence[Team] = (),
     ) -> None:
         self._fitness, self._seed, self._length_factor = fitness, seed, length_factor
         self._team_size = team_size
         self._settings = settings = settings or SearchSettings()
-        self._space = Space(language, team_size, settings, start, classes)
+        self._space = Space(language, team_size, settings, start, classes, inherited)
         limits = settings.budget, settings.generations
         self._budget, self._generations = (
             limit or math.inf for limit in (limits if any(limits) else self._default_limits())
@@ -131,6 +134,11 @@ class Search(ABC):
     def leader(self, generation: Generation) -> Team:
         """The generation's best team, simplified."""
         return self._space.simplified(generation.best)
+
+    def survivors(self, generation: Generation) -> list[Team]:
+        """The teams that a search of a changed game should inherit, best first."""
+        ranked = [generation.teams[index] for index in generation.ranking]
+        return [*dict.fromkeys([*ranked, *generation.champions])]
 
     @property
     def planned_games(self) -> int:

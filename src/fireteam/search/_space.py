@@ -28,6 +28,7 @@ class Space:
         settings: SearchSettings,
         start: Team | None,
         classes: Sequence[str] = (),
+        inherited: Sequence[Team] = (),
     ) -> None:
         self.whole_language, self._team_size, self._classes = language, team_size, tuple(classes)
         # For each agent, this is the first agent with which it shares its tree.
@@ -53,6 +54,8 @@ class Space:
         if start and not settings.max_depth:
             self._max_depth = max(_MAX_DEPTH, *(tree.depth for tree in start.trees))
         self.start = self._checked(start, settings) if start else None
+        fitting = [self.trees(team) for team in inherited if self._can_inherit(team)]
+        self.inherited = [trees for trees in dict.fromkeys(fitting) if trees != self.start]
 
     def team(self, trees: Trees) -> Team:
         every = self._fixed | dict(zip(self._free, trees * len(self._free), strict=False))
@@ -82,6 +85,15 @@ class Space:
         """Fixed trees stay as they were written."""
         trees = tuple(simplify_tree(tree, self.language) for tree in self.trees(team))
         return folded(self.team(trees))
+
+    def _can_inherit(self, team: Team) -> bool:
+        """Whether the team still has the right size and words, and is within the limits."""
+        if len(team.trees) not in (1, self._team_size):
+            return False
+        trees = self.trees(team)
+        nodes = {node for tree in trees for node in tree.nodes}
+        words = (node for node in nodes if node.operation is not Operation.CONSTANT)
+        return all(word in self.language for word in words) and self.allows(trees)
 
     def _checked(self, start: Team, settings: SearchSettings) -> Trees:
         if start.language != self.whole_language:

@@ -24,7 +24,7 @@ from fireteam.search.map_elites._screening import expected_gains, in_doubt, weig
 from fireteam.search.map_elites._settings import GALLERY
 from fireteam.search.map_elites._variation import Variation, simplified
 from fireteam.search.race._situations import Readings
-from fireteam.trees import Language
+from fireteam.trees import Language, Team
 
 DEFAULT_BUDGET = 100_000
 
@@ -146,6 +146,10 @@ class GallerySearch(Search):
         if is_stuck and not self._inner.goes_on(generation.inner[0]):
             return False
         return super().goes_on(generation)
+
+    def survivors(self, generation: Generation) -> list[Team]:
+        elites = (self._space.team(each.trees) for each in self.archive(generation).elites.values())
+        return [*dict.fromkeys([*self._inner.survivors(generation.inner[0]), *elites])]
 
     def is_noisy(self, generation: Generation) -> bool:
         return self._inner.is_noisy(generation.inner[0])

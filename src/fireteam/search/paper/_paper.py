@@ -66,6 +66,7 @@ class PaperSearch(Search):
         """Random teams. A team to start from takes half of the places, with its mutants."""
         settings, start = self._settings.paper, self._space.start
         population = [start] if start else []
+        population += self._space.inherited[: settings.population // 2]
         while start and len(population) < settings.population // 2:
             population.append(swap_mutation(random, start, self._grower, settings.max_depth))
         return population + [

@@ -151,7 +151,9 @@ class Model:
         )
 
     def screen(self, teams: Sequence[Trees], parents: Sequence[Trees]) -> Forecast:
-        """Forecast teams that have not played, each against its parent."""
+        """Forecast teams that have not played, each against its parent. With no scores, all tie."""
+        if not self._tables:
+            return Forecast(np.zeros(len(teams)), np.zeros(len(teams)))
         distinct = [*dict.fromkeys(parents)]
         known = np.array([self._index[trees] for trees in distinct])
         others = np.array([*range(len(distinct)), *map(distinct.index, parents)])

@@ -49,6 +49,7 @@ class Breeder:
         """Random teams. With a team to start from, half are its mutants."""
         space, start = self._space, self._space.start
         teams = {start or space.smallest(self._random): None}
+        teams |= dict.fromkeys(space.inherited[: places - 1])
         for _ in range(places * _TRIES):
             if len(teams) < places:
                 kin = start if self._random.random() < 0.5 else None
@@ -89,13 +90,11 @@ class Breeder:
         """A row for each brood, of how much is hoped for from each mutant."""
         mutants = [trees for brood in broods for trees in brood]
         promise: Values = -_NODE_COST * np.array([*map(size_of, mutants)])
-        # A run from an earlier release goes on with no records.
-        if self._archive.records:
-            self.model.fit(self._archive)
-            parents = [self._parents[rank] for rank in ranks for _ in range(_BROOD)]
-            gains, deviations = self.model.screen(mutants, parents)
-            optimism = np.repeat(self._random.choices(_OPTIMISMS, k=len(broods)), _BROOD)
-            promise += gains + optimism * deviations
+        self.model.fit(self._archive)
+        parents = [self._parents[rank] for rank in ranks for _ in range(_BROOD)]
+        gains, deviations = self.model.screen(mutants, parents)
+        optimism = np.repeat(self._random.choices(_OPTIMISMS, k=len(broods)), _BROOD)
+        promise += gains + optimism * deviations
         return promise.reshape(-1, _BROOD)
 
     def _simplified(self, trees: Trees) -> Trees:
