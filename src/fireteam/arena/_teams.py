@@ -20,7 +20,7 @@ from fireteam.arena._language import (
 from fireteam.arena._program import flatten
 from fireteam.arena._rules import Side
 from fireteam.trees import Language, Team, Tree
-from fireteam.trees._classes import can_name_classes, classes_text, trees_of_classes
+from fireteam.trees._classes import can_name_classes, classes_text, trees_of_classes, written_trees
 from fireteam.trees._printing import agent_names
 from fireteam.trees._team import named_language
 from fireteam.trees._tree import MAX_DEPTH
@@ -59,17 +59,20 @@ def in_language(team: Team, language: Language) -> Team:
         return team
     _check_words(team, sets_of(language) or ())
     words = language.by_name
-    trees = (Tree(tuple(words.get(node.name, node) for node in tree.nodes)) for tree in team.trees)
+    trees = (
+        Tree(tuple(words.get(node.name, node) for node in tree.nodes))
+        for tree in written_trees(team)
+    )
     return replace(team, language=language, trees=tuple(trees))
 
 
 def fitted(team: Team, side: Side) -> Team:
     """Give each of the side's classes the tree of that name, if the team names its trees so."""
     classes = side.class_names
-    if team.classes == classes:
+    if classes and team.classes == classes:
         return team
-    if len(team.trees) == 1:
-        return Team(team.language, team.trees, team.source)
+    if len(written_trees(team)) == 1:
+        return Team(team.language, team.trees[:1], team.source)
     if team.classes and not classes and len(team.trees) != side.size:
         raise InputError(
             f"{team.source}: the team is for the classes {classes_text(team.classes)}, but the "

@@ -78,7 +78,7 @@ class Scenario(MixedScenario, Rules):
     @pydantic.model_validator(mode="after")
     def _check_opponents(self) -> Self:
         for opponent in self._values("opponent"):
-            if isinstance(opponent, Team) and len(opponent.trees) not in (1, self.enemy.size):
+            if isinstance(opponent, Team) and len(opponent._written) not in (1, self.enemy.size):
                 raise ValueError(
                     f"opponent: {opponent.source} has {len(opponent.trees)} trees for an enemy of "
                     f"{count(self.enemy.size, 'agent')}; set size under [enemy] in a scenario"

@@ -10,6 +10,7 @@ from fireteam._errors import count, quote
 from fireteam.bridge._process import GameFaultError
 from fireteam.runs._task import Task
 from fireteam.trees import Language, Team
+from fireteam.trees._classes import written_trees
 from fireteam.trees._nodes import Operation
 
 VERSION = 1
@@ -108,7 +109,8 @@ def read_result(text: str, number: int, request: Request) -> Result:
 
 
 def _branch_counts(team: Team) -> list[int]:
-    return [sum(node.operation is Operation.ACT for node in tree.nodes) for tree in team.trees]
+    trees = written_trees(team)
+    return [sum(node.operation is Operation.ACT for node in tree.nodes) for tree in trees]
 
 
 def _check_trace(trace: list[Decision], request: Request) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 
 from fireteam.trees import Language, Team, Tree
-from fireteam.trees._classes import function_names
+from fireteam.trees._classes import function_names, written_trees
 from fireteam.trees._nodes import NUMBER, Node, Operation
 from fireteam.trees._parts import Part, part_of
 from fireteam.trees._printing import OPERATORS, tree_lines
@@ -132,4 +132,4 @@ def calls_of(team: Team) -> list[str]:
 
 
 def functions_of(team: Team) -> dict[str, Tree]:
-    return dict(zip(calls_of(team), team.trees, strict=True))
+    return dict(zip(calls_of(team), written_trees(team), strict=True))

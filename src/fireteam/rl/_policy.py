@@ -13,6 +13,7 @@ from fireteam.arena._program import flatten
 from fireteam.arena._teams import check_playable, further_words
 from fireteam.rl._spaces import to_readings
 from fireteam.trees import Team
+from fireteam.trees._classes import written_trees
 from fireteam.trees._printing import agent_names
 
 
@@ -45,7 +46,8 @@ class TeamPolicy:
             raise InputError(
                 f"{team.source}: it uses '{words[0]}', but a policy has only the paper's words"
             )
-        self._team, self._program = team, flatten(team.trees)
+        self._team, self._trees = team, written_trees(team)
+        self._program = flatten(self._trees)
 
     @overload
     def __call__(self, observations: Mapping[str, ArrayLike]) -> dict[str, int]: ...
@@ -60,11 +62,11 @@ class TeamPolicy:
         if readings.ndim < 2:
             raise InputError("observations: should have a row for each agent")
         agents = len(self._team.trees_for(readings.shape[-2]))
-        trees = np.broadcast_to(np.arange(agents) % len(self._team.trees), readings.shape[:-1])
+        trees = np.broadcast_to(np.arange(agents) % len(self._trees), readings.shape[:-1])
         return tree_choices(self._program, trees, readings)
 
     def _action(self, name: str, observation: ArrayLike) -> int:
-        names, readings = agent_names(len(self._team.trees)), to_readings(observation)
+        names, readings = agent_names(len(self._trees)), to_readings(observation)
         if len(names) > 1 and name not in names:
             raise InputError(f"{self._team.source}: the team has no tree for {quote(name)}")
         if readings.ndim != 1:

@@ -4,7 +4,7 @@ import keyword
 import re
 from collections.abc import Sequence
 from itertools import groupby
-from typing import Protocol
+from typing import Any, Protocol
 
 from fireteam._errors import InputError, quote
 from fireteam.trees._printing import agent_names
@@ -14,6 +14,18 @@ _NAME = re.compile(r"[a-z][a-z0-9_]{0,31}")
 _NAME_OF_AGENTS = re.compile(r"every_agent|agent_?[0-9]+")
 _ENTRY = re.compile(r"\s*(?:([1-9][0-9]{0,2})\s+)?(\w+)\s*")
 _MOST_AGENTS = 1000
+
+
+class OneForAll(tuple[Tree, ...]):
+    """The trees of a team that is written as `def every_agent()`. Any agent's index gives the tree.
+
+    It holds the tree once for each agent if the team's size is known, and otherwise once.
+    """
+
+    __slots__ = ()
+
+    def __getitem__(self, index: Any) -> Any:
+        return super().__getitem__(index if isinstance(index, slice) else 0)
 
 
 class _Team(Protocol):
@@ -54,15 +66,20 @@ def check_classes(classes: Sequence[str], trees: Sequence[Tree]) -> None:
             raise InputError(f"classes: the agents of '{name}' should all have the same tree")
 
 
+def written_trees(team: _Team) -> tuple[Tree, ...]:
+    """Return a tree for each agent, or just the one tree if it is written once for all."""
+    return team.trees[:1] if isinstance(team.trees, OneForAll) else team.trees
+
+
 def function_names(team: _Team) -> list[str]:
-    """Name the function of each of the team's trees. The agents of a class share one."""
+    """Name the function of each of the written trees. The agents of a class share one."""
     if team.classes:
         return [*team.classes]
-    return agent_names(len(team.trees)) if len(team.trees) > 1 else ["every_agent"]
+    return ["every_agent"] if isinstance(team.trees, OneForAll) else agent_names(len(team.trees))
 
 
 def named_trees(team: _Team) -> dict[str, Tree]:
-    return dict(zip(function_names(team), team.trees, strict=True))
+    return dict(zip(function_names(team), written_trees(team), strict=True))
 
 
 def classes_text(classes: Sequence[str]) -> str:

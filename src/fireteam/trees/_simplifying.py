@@ -7,7 +7,7 @@ from fireteam.trees._facts import Facts, facts_of
 from fireteam.trees._language import Language
 from fireteam.trees._nodes import AND, GREATER, IF, NOT, OR, SMALLER, Operation, constant
 from fireteam.trees._parts import Part, part_of
-from fireteam.trees._team import Team
+from fireteam.trees._team import Team, for_agents
 from fireteam.trees._tree import MAX_DEPTH, Tree
 
 _ZERO, _ONE = Part(constant(0)), Part(constant(1))
@@ -46,11 +46,12 @@ def simplify(team: Team) -> Team:
                 return rest
     """
     require_type(team, Team, "load_team")
-    return folded(replace(team, trees=tuple(simplify_tree(t, team.language) for t in team.trees)))
+    trees = tuple(simplify_tree(tree, team.language) for tree in team.trees)
+    return for_agents(folded(replace(team, trees=trees)), len(trees))
 
 
 def folded(team: Team) -> Team:
-    """The team with a single tree for all its agents, if their trees are all the same."""
+    """Return the team with a single tree for all its agents, if their trees are all the same."""
     if len(set(team.trees)) > 1:
         return team
     return Team(team.language, team.trees[:1], team.source)

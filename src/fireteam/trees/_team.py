@@ -2,18 +2,20 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self
 
 from fireteam._errors import InputError, count, quote
 from fireteam.storage._files import PathLike, read_text, require_format, write_text
 from fireteam.trees._classes import (
+    OneForAll,
     check_classes,
     classes_text,
     named_trees,
     parse_classes,
     trees_of_classes,
+    written_trees,
 )
 from fireteam.trees._colouring import as_html
 from fireteam.trees._compiler import compile_team
@@ -41,7 +43,8 @@ class Team:
 
     Args:
         language: The words that the trees use.
-        trees: The trees.
+        trees: The trees. If one tree serves all, any agent's index gives it. A team that a search
+            hands back also repeats that tree for each agent; for a loaded team, see `trees_for`.
         source: Where the team was read from, for error messages.
         classes: Each agent's class, if they have classes. The agents of one class have the same
             tree, which the team's file and its exports hold once, under the name of the class.
@@ -70,12 +73,17 @@ class Team:
     """
 
     language: Language
-    trees: tuple[Tree, ...] = field(repr=False)
+    trees: tuple[Tree, ...] = field(repr=False, compare=False)
     source: str = field(default="team", compare=False)
     classes: tuple[str, ...] = field(default=(), repr=False, kw_only=True)
     function_names: tuple[str, ...] = field(default=(), compare=False, repr=False, kw_only=True)
+    # Teams are compared by these, so a team equals the one that is loaded from its file.
+    _written: tuple[Tree, ...] = field(init=False, repr=False)
 
     def __post_init__(self) -> None:
+        if len(self.trees) == 1:
+            object.__setattr__(self, "trees", OneForAll(self.trees))
+        object.__setattr__(self, "_written", written_trees(self))
         if self.classes:
             check_classes(self.classes, self.trees)
 
@@ -150,7 +158,7 @@ class Team:
     @property
     def nodes(self) -> int:
         """How many nodes the trees have in all. The tree of a class counts once."""
-        return sum(map(len, named_trees(self).values() if self.classes else self.trees))
+        return sum(map(len, named_trees(self).values() if self.classes else self._written))
 
     def trees_for(self, agents: int) -> tuple[Tree, ...]:
         """Give each agent its tree.
@@ -159,17 +167,17 @@ class Team:
             agents: The number of agents.
 
         Returns:
-            That many trees. A team of one tree repeats it.
+            A tree for each agent. A team of one tree repeats it.
 
         Raises:
             InputError: The team has several trees, but not that many.
         """
-        if len(self.trees) not in (1, agents):
+        if len(self._written) not in (1, agents):
             raise InputError(
                 f"{self.source}: there are {len(self.trees)} trees for a team of "
                 f"{count(agents, 'agent')}; give one function for each agent, or one for all"
             )
-        return self.trees * (agents // len(self.trees))
+        return self._written * (agents // len(self._written))
 
     def compile(self) -> Callable[[int, Sensors], Decision]:
         """Turn the team into a plain Python function, which is the fastest way to run it.
@@ -186,7 +194,7 @@ class Team:
             >>> act(2, {"knock": True})
             ('open',)
         """
-        return compile_team(self.trees)
+        return compile_team(self._written)
 
     def to_dict(self) -> dict[str, Any]:
         """The team as plain data for a game to load, which `export` writes as JSON.
@@ -221,7 +229,7 @@ class Team:
             "conditions": [node.name for node in words(Operation.SENSE) if node.type == CONDITION],
             "numbers": [node.name for node in words(Operation.SENSE) if node.type == NUMBER],
             "choices": choices,
-            "trees": [[entry(node) for node in tree.nodes] for tree in self.trees],
+            "trees": [[entry(node) for node in tree.nodes] for tree in self._written],
             **({"classes": list(self.classes)} if self.classes else {}),
         }
 
@@ -229,13 +237,20 @@ class Team:
         header = f"# fireteam team {_FORMAT}, language {self.language.name}\n"
         if self.classes:
             header += f"# classes: {classes_text(self.classes)}\n"
-        elif len(self.trees) > 1:
+        elif len(self._written) > 1:
             header += f"# {len(self.trees)} trees, one for each agent\n"
         functions = [function_text(*named) for named in named_trees(self).items()]
         return "\n".join([header, *functions])
 
     def _repr_html_(self) -> str:
         return as_html(str(self), self.language)
+
+
+def for_agents(team: Team, agents: int) -> Team:
+    """Return an equal team, with the same text, whose `trees` holds a tree for each agent."""
+    trees = team.trees_for(agents)
+    is_one_for_all = isinstance(team.trees, OneForAll) and not team.classes
+    return replace(team, trees=OneForAll(trees)) if is_one_for_all else team
 
 
 def named_language(text: str) -> str | None:

@@ -53,7 +53,7 @@ def _play_tour(
     first = max(game.validation_games for game in games)
 
     def score(game: ExternalGame) -> float | None:
-        if len(team.trees) not in (1, game.team_size):
+        if len(team._written) not in (1, game.team_size):
             return None
         with game_evaluator(game, threads, observer) as evaluator:
             trial = Trial(team, range(first, first + game.validation_games))
