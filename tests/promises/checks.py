@@ -40,7 +40,11 @@ def learner_goes_on(name, splits):
     learner = load_learner(name)
     assert learner.best_splits() == splits
     learner.save("again.json")
-    assert read_json("again.json")["learned"] == read_json(name)["learned"]
+    again = load_learner("again.json")
+    assert (again.best_splits(), again._stored()) == (splits, learner._stored())
+    # Only the sums that bayes kept in format 1 are converted.
+    if "chain" not in read_json(name)["learned"]:
+        assert read_json("again.json")["learned"] == read_json(name)["learned"]
     learner.start()
     Player(learner).play(100, needs=dict.fromkeys(learner.game.states, "rest"))
     assert learner.best_splits() != splits

@@ -14,7 +14,6 @@ from typing import Annotated, Any, Self
 import pydantic
 
 from fireteam.adaptation._allocation import best_allocation
-from fireteam.adaptation._bayes_format_1 import Format1
 from fireteam.adaptation._draws import draws
 from fireteam.adaptation._game import Game
 from fireteam.adaptation._learner import Learner, Visit
@@ -36,7 +35,7 @@ _STALL_COST = 0.5
 # A lead of this many points over the target calls for the weakest play, and a lag for the best.
 _FULL_CORRECTION = 2
 # More than this is written off, so a spell out of reach of the target is not repaid in full.
-_MOST_OWED = 6
+MOST_OWED = 6
 # A pooled start keeps this much of the pool's opinion and of its certainty. With more certainty,
 # an opponent who differs from the earlier ones would be followed slowly.
 _POOLED_OPINION, _POOLED_CERTAINTY = 0.8, 0.3
@@ -82,6 +81,7 @@ class _Learned(pydantic.BaseModel, allow_inf_nan=False):
     form: _Share
     owed: Bounded
     slump: Bounded
+    best: list[Shares] | None = None
 
 
 class BayesLearner(Learner):
@@ -143,8 +143,8 @@ class BayesLearner(Learner):
         self._form, self._owed = 0.5, 0.0
         # How far the last few results fell short of what was foreseen, in standard deviations.
         self._slump = 0.0
-        # A file in format 1 answers for itself until the first new decision.
-        self._format_1: Format1 | None = None
+        # A loaded file may state each state's best split, which stands until the next decision.
+        self._stated_best: list[Shares] | None = None
         self.start()
 
     def _learn(self, visit: Visit) -> None:
@@ -172,7 +172,7 @@ class BayesLearner(Learner):
             after, bonus = result, 0.0
             self._form += 0.2 * (result - self._form)
             if target is not None:
-                self._owed = _within(self._owed + target - result, _MOST_OWED)
+                self._owed = _within(self._owed + target - result, MOST_OWED)
         else:
             after = self._values[self.game.states.index(visit.next_state)]
             bonus = self.settings.sign_weight * (result - 0.5)
@@ -199,7 +199,7 @@ class BayesLearner(Learner):
         self._variance += (error * error - self._variance) / min(self._judged + 3, _SPAN)
 
     def _choose(self, state: str) -> Shares:
-        self._format_1 = None
+        self._stated_best = None
         if not self._judged:
             return self._first_shares
         regression = self._regressions[self.game.states.index(state)]
@@ -229,8 +229,8 @@ class BayesLearner(Learner):
 
     def _best(self, state: str) -> Shares:
         index = self.game.states.index(state)
-        if self._format_1:
-            return self._format_1.best(index, self.team_size) or self._first_shares
+        if self._stated_best:
+            return self._stated_best[index]
         if not self._judged:
             return self._first_shares
         regression = self._regressions[index]
@@ -271,8 +271,6 @@ class BayesLearner(Learner):
         self._form = fmean(each._form for each in others)
 
     def _learned(self) -> dict[str, Any]:
-        if self._format_1:
-            return self._format_1.stored.model_dump()
         return _Learned(
             regressions=[each.stored() for each in self._regressions],
             shared=self._shared.stored() if self._shared else None,
@@ -284,33 +282,26 @@ class BayesLearner(Learner):
             form=self._form,
             owed=self._owed,
             slump=self._slump,
-        ).model_dump()
+            best=self._stated_best,
+        ).model_dump(exclude_defaults=True)
 
     def _relearn(self, learned: dict[str, Any]) -> None:
-        if "chain" in learned:
-            self._migrate(Format1(learned, self.game, self.settings.model_dump()))
-            return
         stored, states = _Learned.model_validate(learned), len(self.game.states)
         for regression, numbers in zip(self._regressions, stored.regressions, strict=True):
             regression.restore(numbers)
         if self._shared and stored.shared:
             self._shared.restore(stored.shared)
-        fits = len(stored.values) == len(stored.visits) == states
+        fits = (
+            len(stored.values) == len(stored.visits) == states == len(stored.best or stored.values)
+        )
         if not fits or any(waiting.state >= states for waiting in stored.waiting):
             raise ValueError("the numbers do not fit the states")
         for waiting in stored.waiting:
             self._checked(waiting.shares)
+        self._stated_best = stored.best and [*map(self._checked, stored.best)]
         self._values, self._visits, self._waiting = stored.values, stored.visits, stored.waiting
         self._judged, self._variance = stored.judged, stored.variance
         self._form, self._owed, self._slump = stored.form, stored.owed, stored.slump
-
-    def _migrate(self, old: Format1) -> None:
-        for state, regression in enumerate(self._regressions):
-            old.teach(state, regression, self._terms, self._prior, self.team_size)
-        self._values, self._visits = old.values, old.visits
-        self._judged, self._form = sum(old.visits), fmean(old.values)
-        self._owed = _within(old.stored.owed, _MOST_OWED)
-        self._format_1 = old
 
 
 def _within(value: float, bound: float) -> float:

@@ -8,6 +8,7 @@ from fireteam._errors import InputError
 from fireteam.adaptation._game import Game
 from fireteam.adaptation._learner import FORMAT, Learner, Stored
 from fireteam.adaptation._methods import LEARNERS
+from fireteam.adaptation._old_formats import converted
 from fireteam.storage._files import PathLike, parse_stored, read_text
 
 # The largest game, under the largest settings, is saved in about 20 MB.
@@ -55,5 +56,5 @@ def load_learner(path: PathLike, *, seed: int | None = None, **settings: Any) ->
 
 def _restored(stored: Stored, options: dict[str, Any]) -> Learner:
     learner = LEARNERS[stored.learner](Game(**stored.game), stored.team_size, **options)
-    learner._restore(stored)
+    learner._restore(converted(stored, learner))
     return learner

@@ -1,27 +1,56 @@
-"""Reading what `bayes` saved in format 1: sums for a regression with other terms than today's."""
+"""Converting the learners that earlier releases saved. No other module knows their form.
+
+In format 1, `bayes` saved the sums of a regression that had other terms than today's.
+"""
 
 import math
 from collections.abc import Mapping
+from statistics import fmean
 from typing import Annotated, Any
 
 import numpy as np
 import pydantic
 
+from fireteam.adaptation._bayes import MOST_OWED, BayesLearner
 from fireteam.adaptation._game import Game
+from fireteam.adaptation._learner import Learner, Stored
 from fireteam.adaptation._regression import Floats, Regression
 from fireteam.adaptation._shares import Shares, all_splits
 from fireteam.adaptation._terms import Terms
 
 # A split was passed over if it was this much likelier to stall than the safest one.
 _STALL_MARGIN = 0.15
-# Its credit was noisy and its experiments lopsided, so a visit counts as this much of a new one.
+# The old evidence was noisier and less even, so an old visit counts as this much of a new one.
 _VISIT_WEIGHT = 0.3
 _PRIOR_VISITS = 10
 
 _Sum = Annotated[float, pydantic.Field(ge=-1e30, le=1e30)]
 
 
-class _Stored(pydantic.BaseModel, allow_inf_nan=False):
+def converted(stored: Stored, blank: Learner) -> Stored:
+    """Return a file's contents in today's form. `blank` is a new learner with its settings.
+
+    Raises `ValueError` if the old numbers do not fit the learner's game.
+    """
+    # The format's number is no guide, since these sums were also saved again as format 2.
+    if not isinstance(blank, BayesLearner) or "chain" not in stored.learned:
+        return stored
+    old = _OldBeliefs(stored.learned, blank.game, blank.settings.model_dump())
+    states, agents = range(len(blank.game.states)), blank.team_size
+    regressions = [old.regression(state, blank._terms, blank._prior, agents) for state in states]
+    learned = blank._learned() | {
+        "regressions": [regression.stored() for regression in regressions],
+        "values": old.values,
+        "visits": old.visits,
+        "judged": sum(old.visits),
+        "form": fmean(old.values),
+        "owed": min(max(old.owed, -MOST_OWED), MOST_OWED),
+        "best": [old.best(state, agents) or blank._first_shares for state in states],
+    }
+    return stored.model_copy(update={"learned": learned})
+
+
+class _OldSums(pydantic.BaseModel, allow_inf_nan=False):
     """For each state, faded sums over its visits.
 
     `chain` counts how they ended: in each state, in our point, or in theirs. The others add up the
@@ -37,11 +66,12 @@ class _Stored(pydantic.BaseModel, allow_inf_nan=False):
     owed: _Sum
 
 
-class Format1:
-    """The beliefs in such a file. Making it raises `ValueError` if they do not fit the game."""
+class _OldBeliefs:
+    """The posterior weights and the values of states that the old sums imply."""
 
     def __init__(self, learned: dict[str, Any], game: Game, settings: Mapping[str, Any]) -> None:
-        self.stored = stored = _Stored.model_validate(learned)
+        stored = _OldSums.model_validate(learned)
+        self.owed = stored.owed
         states, self._roles = len(game.states), len(game.roles)
         size = 1 + 2 * self._roles
         chain = np.reshape(stored.chain, (states, states + 2))
@@ -68,7 +98,7 @@ class Format1:
         self.visits = [math.ceil(max(visits, 0)) for visits in self._sums[:, 0]]
 
     def best(self, state: int, agents: int) -> Shares | None:
-        """The split that the saved learner held to be best, if it had learned anything."""
+        """Return the split that the saved learner held to be best, if it had learned anything."""
         if self._is_blank:
             return None
         splits, terms = self._candidates(agents)
@@ -76,12 +106,11 @@ class Format1:
         is_safe = stalls <= stalls.min() + _STALL_MARGIN
         return splits[int(np.where(is_safe, terms @ self._weights[state], -np.inf).argmax())]
 
-    def teach(
-        self, state: int, regression: Regression, terms: Terms, prior: Floats, agents: int
-    ) -> None:
-        """Give a new regression the saved beliefs, as firmly as their evidence warrants."""
+    def regression(self, state: int, terms: Terms, prior: Floats, agents: int) -> Regression:
+        """Make a regression that holds the saved beliefs, as firmly as their evidence warrants."""
+        regression = Regression(terms.size)
         if not (visits := self.visits[state]):
-            return
+            return regression
         splits, old_terms = self._candidates(agents)
         stalls = (old_terms @ self._stalls[state]).clip(0, 1)
         noise = 0.25 * len(splits) / (_VISIT_WEIGHT * min(visits, 1000))
@@ -94,9 +123,10 @@ class Format1:
         # Today's prior keeps a say where the evidence is thin.
         weights += prior * _PRIOR_VISITS / (_PRIOR_VISITS + visits)
         regression.believe(weights.clip(-1e3, 1e3), prior)
+        return regression
 
     def _candidates(self, agents: int) -> tuple[tuple[Shares, ...], Floats]:
-        """Splits, and the terms of each: a constant, its shares, and a curve for each role."""
+        """List the splits, and the old terms of each: a constant, shares, and a curve a role."""
         splits = all_splits(self._roles, agents)
         shares = np.array(splits)
         return splits, np.c_[np.ones(len(splits)), shares, 2 * shares * (1 - shares)]
