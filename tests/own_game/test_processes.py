@@ -8,7 +8,6 @@ import subprocess
 import sys
 import threading
 import time
-from concurrent.futures import BrokenExecutor
 from fractions import Fraction
 from pathlib import Path
 
@@ -166,7 +165,6 @@ def test_a_process_that_dies_names_the_game():
     with pytest.raises(PlayError, match=r"ended its process \(exit status 3\)") as caught:
         game.evaluate(HIDE, games=20)
     assert (caught.value.team, caught.value.seed) == (HIDE, 7)
-    assert isinstance(caught.value, BrokenExecutor)
 
 
 def have_ended(pids):

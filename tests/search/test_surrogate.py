@@ -16,7 +16,7 @@ from fireteam.search.race._outliers import centred, comparable, width_of
 from fireteam.search.race._situations import SIZE, Situations, differences, renewed
 from fireteam.search.race._surrogate import Observation, Surrogate
 from fireteam.trees import Language, Team, decide
-from fireteam.trees._listening import listening, readings_of
+from fireteam.trees._listening import decisions_of, listening
 
 LANGUAGE = Language(
     "guard", actions=["fight", "hide", "keep(number)"], conditions=["armed"], numbers=["a", "b"]
@@ -122,11 +122,11 @@ def test_a_listening_team_plays_alike_and_keeps_an_even_sample():
     copy, sensors = listening(team), {"b": None, "other": 1}
     for sensors["a"] in np.arange(1000):
         assert decide(copy.trees[0], sensors) == decide(team.trees[0], sensors)
-    values = [reading.pop("a") for reading in readings_of(copy)]
+    values = [heard.readings["a"] for heard in decisions_of(copy)]
     assert (copy, hash(copy)) == (team, hash(team))
     assert 12 <= len(values) <= 25
     assert min(values) < 100 < 900 < max(values)
-    assert all(reading.keys() == {"a"} for reading in readings_of(copy))
+    assert all(heard.readings.keys() == {"a"} for heard in decisions_of(copy))
 
 
 def test_survivors_are_told_apart_where_most_teams_meet_a_disaster():

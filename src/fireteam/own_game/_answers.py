@@ -10,9 +10,17 @@ import numpy as np
 
 from fireteam._errors import InputError, count, quote
 from fireteam.runs._task import Task
-from fireteam.search._trials import OpponentProbe, Probe, Results, Trial
+from fireteam.search._trials import (
+    TRACE_LIMIT,
+    OpponentProbe,
+    Probe,
+    Results,
+    Traced,
+    TracedDecision,
+    Trial,
+)
 from fireteam.trees import Team
-from fireteam.trees._listening import listening, readings_of
+from fireteam.trees._listening import Heard, decisions_of, listening
 
 # Squares and sums of such numbers stay finite.
 _LARGEST = 1e100
@@ -20,16 +28,32 @@ _MOST_MEASURES = 100
 
 
 class Game(NamedTuple):
-    """Only a game of two teams has an opponent."""
+    """Only a game of two teams has an opponent. `kind` is the class of the game's trial."""
 
     team: Team
     seed: int
     opponent: Team | None = None
+    kind: type[Trial] = Trial
 
-    @property
-    def arguments(self) -> tuple[Team | int, ...]:
-        """What `play` is called with."""
-        return (self.team, self.opponent, self.seed) if self.opponent else (self.team, self.seed)
+    def error(self, cause: str) -> "PlayError":
+        return PlayError(cause, self.team, self.seed, self.opponent)
+
+
+class Call:
+    """The `arguments` of `play` for one game. The team that the trial asks about is listening."""
+
+    def __init__(self, game: Game) -> None:
+        self._trace = TRACE_LIMIT if game.kind is Traced else None
+        self._listener = None
+        team, seed, opponent, kind = game
+        if kind in (Probe, Traced):
+            team = self._listener = listening(team, self._trace)
+        elif kind is OpponentProbe and opponent:
+            opponent = self._listener = listening(opponent)
+        self.arguments = (team, opponent, seed) if opponent else (team, seed)
+
+    def decisions(self) -> list[Heard]:
+        return decisions_of(self._listener, self._trace) if self._listener else []
 
 
 Games = Sequence[Game]
@@ -76,7 +100,9 @@ class BatchError(PlayError):
     """A call for several games gave no answer. The team and seed are those of the first."""
 
     def __init__(self, cause: str, games: Games) -> None:
-        super().__init__(f"{cause}, in a batch of {len(games):,} games that began", *games[0])
+        team, seed, opponent, _ = games[0]
+        began = f"{cause}, in a batch of {len(games):,} games that began"
+        super().__init__(began, team, seed, opponent)
         self.games, self._cause = games, cause
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -88,7 +114,7 @@ class BatchError(PlayError):
 
 def failure(cause: str, games: Games) -> PlayError:
     """The error for one call of `play`, which was for these games."""
-    return PlayError(cause, *games[0]) if len(games) == 1 else BatchError(cause, games)
+    return games[0].error(cause) if len(games) == 1 else BatchError(cause, games)
 
 
 class Answer(NamedTuple):
@@ -96,7 +122,7 @@ class Answer(NamedTuple):
 
     score: float
     measures: dict[str, float]
-    readings: Sequence[Mapping[str, float]] = ()
+    decisions: Sequence[Heard] = ()
 
 
 def games_of(trials: Sequence[Trial], agents: int, opponent: Team | None = None) -> Games:
@@ -109,14 +135,7 @@ def games_of(trials: Sequence[Trial], agents: int, opponent: Team | None = None)
     for trial in trials:
         ours, rival = whole(trial.team), trial.opponent or opponent
         theirs = rival and whole(rival)
-        games += [
-            Game(
-                listening(ours) if isinstance(trial, Probe) else ours,
-                seed,
-                listening(theirs) if theirs and isinstance(trial, OpponentProbe) else theirs,
-            )
-            for seed in trial.seeds
-        ]
+        games += [Game(ours, seed, theirs, type(trial)) for seed in trial.seeds]
     return games
 
 
@@ -127,33 +146,38 @@ def results_of(trials: Sequence[Trial], answers: Sequence[Answer]) -> list[Resul
         own = list(islice(rest, len(trial.seeds)))
         names = sorted({name for answer in own for name in answer.measures})
         measures = {n: np.array([each.measures.get(n, np.nan) for each in own]) for n in names}
-        readings = [reading for answer in own for reading in answer.readings]
-        found.append(
-            Results(np.array([answer.score for answer in own]), measures, readings=readings)
-        )
+        scores = np.array([answer.score for answer in own])
+        if isinstance(trial, Traced):
+            found.append(Results(scores, measures, traces=[*map(_trace_of, own)]))
+        else:
+            readings = [heard.readings for answer in own for heard in answer.decisions]
+            found.append(Results(scores, measures, readings=readings))
     return found
+
+
+def _trace_of(answer: Answer) -> list[TracedDecision]:
+    return [TracedDecision(*heard[1:]) for heard in sorted(answer.decisions)]
 
 
 def checked_answer(given: object, game: Game) -> Answer:
     """One game's answer, which is a score or a pair of a score and its measures."""
     score, measures = _split(given)
     if (number := _number(score)) is None:
-        raise PlayError(f"returned {_shown(score)}, not a number within ±{_LARGEST:g}", *game)
+        raise game.error(f"returned {_shown(score)}, not a number within ±{_LARGEST:g}")
     if len(measures) > _MOST_MEASURES:
-        raise PlayError(f"returned more than {_MOST_MEASURES} measures", *game)
+        raise game.error(f"returned more than {_MOST_MEASURES} measures")
     checked = {}
     for name, value in measures.items():
         if not (isinstance(name, str) and name.isprintable()) or name in ("", *Task.figure_names):
             cause = f"named a measure {_shown(name)}; use any line of text but 'score' or 'nodes'"
-            raise PlayError(cause, *game)
+            raise game.error(cause)
         if (measure := _number(value)) is not None:
             checked[name] = measure
         # None and NaN both say that this game has no such figure.
         elif value is not None and not _is_nan(value):
             cause = f"gave {_shown(value)} for {quote(name)}, not a number within ±{_LARGEST:g}"
-            raise PlayError(cause, *game)
-    teams = filter(None, [game.team, game.opponent])
-    return Answer(number, checked, [each for team in teams for each in readings_of(team)])
+            raise game.error(cause)
+    return Answer(number, checked)
 
 
 def checked_answers(given: object, games: Games) -> list[Answer]:

@@ -7,6 +7,7 @@ from typing import Any
 from fireteam._errors import Terminated
 from fireteam.own_game._answers import (
     Answer,
+    Call,
     Games,
     checked_answer,
     checked_answers,
@@ -23,13 +24,20 @@ def answers_to(
     """Play the games. Before each call, `on_call` is told the index of its first game."""
     if batched:
         on_call(0)
-        lists = map(list, zip(*(game.arguments for game in games), strict=True))
-        return checked_answers(_call(play, lists, games), games)
+        calls = [*map(Call, games)]
+        lists = map(list, zip(*(call.arguments for call in calls), strict=True))
+        return [*map(_with_decisions, checked_answers(_call(play, lists, games), games), calls)]
     answers = []
     for index, game in enumerate(games):
         on_call(index)
-        answers.append(checked_answer(_call(play, game.arguments, [game]), game))
+        call = Call(game)
+        answer = checked_answer(_call(play, call.arguments, [game]), game)
+        answers.append(_with_decisions(answer, call))
     return answers
+
+
+def _with_decisions(answer: Answer, call: Call) -> Answer:
+    return Answer(answer.score, answer.measures, call.decisions())
 
 
 def described(error: BaseException) -> str:

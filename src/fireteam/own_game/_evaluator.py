@@ -18,7 +18,7 @@ _PARTS_FOR_A_PROCESS = 4
 
 
 class FunctionEvaluator:
-    """It divides the games into so many `parts`, which `play_parts` plays."""
+    """It divides the games into at most `parts` parts, which `play_parts` plays."""
 
     def __init__(
         self, play_parts: PlayParts, parts: int, agents: int, opponent: Team | None

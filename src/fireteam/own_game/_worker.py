@@ -8,7 +8,6 @@ import threading
 import time
 import traceback
 from collections.abc import Iterator, Mapping, MutableSequence
-from concurrent.futures import BrokenExecutor
 from contextlib import contextmanager, suppress
 from multiprocessing import current_process
 from multiprocessing.reduction import ForkingPickler
@@ -36,10 +35,6 @@ _ADVICE = (
 _STARTING = threading.Lock()
 # This is true in a new process while it imports the user's modules.
 _is_loading = False
-
-
-class ProcessDiedError(PlayError, BrokenExecutor):
-    """It is a `BrokenExecutor` too, which programs may already catch."""
 
 
 class RemoteError(Exception):
@@ -144,8 +139,7 @@ class Worker:
         how = signal.strsignal(-code) if code < 0 else f"exit status {code}"
         if not self._games:
             return InputError(f"play: a new process died while loading it ({how}). {_ADVICE}")
-        cause, games = f"ended its process ({how})", self._called()
-        error = ProcessDiedError(cause, *games[0]) if len(games) == 1 else failure(cause, games)
+        error = failure(f"ended its process ({how})", self._called())
         error.add_note("To debug it, pass processes=1 and no time_limit.")
         return error
 

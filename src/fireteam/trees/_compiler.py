@@ -76,8 +76,8 @@ def compile_team(trees: Sequence[Tree]) -> Callable[[int, Sensors], Decision]:
     for number, tree in enumerate(trees, 1):
         is_shared = len(trees) == 1
         lines += [] if is_shared else [f" if agent == {number}:"]
-        if tree.depth > MAX_DEPTH:
-            lines.append(f"  return interpret(trees[{number - 1}], sensors)")
+        if tree.depth > MAX_DEPTH or tree._is_traced:
+            lines.append(f"  return decide_by(trees[{number - 1}], sensors)")
         else:
             lines += _statements(tree, 0, "  ")
     lines += [] if len(trees) == 1 else [" refuse(agent, len(trees))"]
@@ -155,6 +155,6 @@ _HELPERS = {
     "divide": _deciding.divide,
     "modulus": _deciding.modulus,
     "power": _deciding.power,
-    "interpret": _deciding.interpret,
+    "decide_by": decide,
     "refuse": _refuse,
 }

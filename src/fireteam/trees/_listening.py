@@ -1,9 +1,11 @@
-"""Trees that note what they are asked, so that a search can learn what sensors read in play."""
+"""Trees that note their decisions, for a game's trace and for what its sensors read in play."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import lru_cache
+from itertools import count
 from numbers import Real
-from typing import Any
+from typing import Any, NamedTuple
 
 from fireteam.trees._compiler import decide
 from fireteam.trees._deciding import Decision, Sensors, finite
@@ -11,48 +13,93 @@ from fireteam.trees._nodes import Operation
 from fireteam.trees._team import Team
 from fireteam.trees._tree import Tree
 
-# A tree keeps from half of this many readings up to this many, spread evenly over its game.
+# A game gives the time of a decision under this name, beside the sensors.
+_TIME = "time"
+# For a probe, a tree keeps at most this many decisions, and a team twice as many.
 _MOST_READINGS = 24
+# For a trace, a team's trees together keep at most this many while the game goes on.
+_MOST_KEPT = 50_000
+
+
+class Heard(NamedTuple):
+    """One decision. `order` counts those of the whole team."""
+
+    order: int
+    agent: int
+    branch: int
+    readings: dict[str, float]
+    time: float | None
 
 
 class ListeningTree(Tree):
-    """It is equal to the tree that it stands for, and decides as that one does."""
+    """It is equal to the tree that it stands for, and decides as that one does.
 
-    def __init__(self, tree: Tree) -> None:
-        vars(self).update(tree.__getstate__(), _tree=tree, _heard=[], _calls=0, _stride=1)
+    It keeps at most `most` of its decisions, spread evenly over its game. The trees of one team
+    share a `clock`.
+    """
+
+    def __init__(self, tree: Tree, most: int, clock: Iterator[int], is_traced: bool) -> None:
+        vars(self).update(tree.__getstate__(), _is_traced=is_traced)
+        self._most, self._clock = most, clock
+        self._numbered, self._actions = _numbered(tree)
+        self._calls, self._stride = 0, 1
+        self.kept: list[tuple[int, int, dict[str, Any]]] = []
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Tree) and self.nodes == other.nodes
 
     __hash__ = Tree.__hash__
 
-    def __reduce__(self) -> tuple[type["ListeningTree"], tuple[Tree]]:
-        return ListeningTree, (vars(self)["_tree"],)
+    def __reduce__(self) -> tuple[type[Tree], tuple[object]]:
+        return Tree, (self.nodes,)
 
     def _function(self, sensors: Sensors) -> Decision:
-        state = vars(self)
+        number, *arguments = decide(self._numbered, sensors)
+        branch = int(number)
         # Another kind of mapping might work its values out, which could change the game.
-        if state["_calls"] % state["_stride"] == 0 and isinstance(sensors, dict):
-            state["_heard"].append(dict.copy(sensors))
-            if len(state["_heard"]) > _MOST_READINGS:
-                # The stride stays odd, or agents who take turns could always be missed.
-                state.update(_heard=state["_heard"][::2], _stride=2 * state["_stride"] + 1)
-        state["_calls"] += 1
-        return decide(state["_tree"], sensors)
+        if self._calls % self._stride == 0 and isinstance(sensors, dict):
+            self.kept.append((next(self._clock), branch, dict.copy(sensors)))
+            if len(self.kept) > self._most:
+                self.kept, self._stride = self.kept[::2], 2 * self._stride
+                # A probe's stride stays odd, in case two agents take turns with one tree.
+                self._stride += not self._is_traced
+        self._calls += 1
+        return self._actions[branch], *arguments
 
 
-def listening(team: Team) -> Team:
-    """A copy of the team for one game, from which `readings_of` can afterwards take a sample."""
-    return replace(team, trees=tuple(map(ListeningTree, team.trees)))
+@lru_cache(maxsize=256)
+def _numbered(tree: Tree) -> tuple[Tree, list[str]]:
+    """The tree with each action's branch in place of its name, and the names."""
+    nodes, names = list(tree.nodes), list[str]()
+    for index, node in enumerate(nodes):
+        if node.operation is Operation.ACT:
+            nodes[index] = replace(node, name=str(len(names)))
+            names.append(node.name)
+    return Tree(tuple(nodes)), names
 
 
-def readings_of(team: Team) -> list[dict[str, float]]:
-    """Some of the readings on which `decide` ran the team's trees, if they were listening."""
-    heard = [each for tree in team.trees for each in vars(tree).get("_heard", ())]
-    if not heard:
-        return []
+def listening(team: Team, trace: int | None = None) -> Team:
+    """A copy of the team for one game: for a probe, or for a trace of at most `trace` decisions."""
+    most = min(trace, _MOST_KEPT // len(team.trees)) if trace else _MOST_READINGS
+    clock = count()
+    trees = [ListeningTree(tree, most, clock, bool(trace)) for tree in team.trees]
+    return replace(team, trees=tuple(trees))
+
+
+def decisions_of(team: Team, trace: int | None = None) -> list[Heard]:
+    """An even sample of what `listening(team, trace)` decided, agent by agent."""
+    kept = [
+        (agent, *decision)
+        for agent, tree in enumerate(team.trees)
+        if isinstance(tree, ListeningTree)
+        for decision in tree.kept
+    ]
+    stride = max(len(kept) - 1, 0) // trace + 1 if trace else len(kept) // (2 * _MOST_READINGS) + 1
     names = [node.name for node in team.language.nodes if node.operation is Operation.SENSE]
-    return [_numbers(each, names) for each in heard[:: len(heard) // (2 * _MOST_READINGS) + 1]]
+    return [
+        Heard(order, agent, branch, _numbers(given, names), _numbers(given, [_TIME]).get(_TIME))
+        for agent, order, branch, given in kept[::stride]
+    ]
 
 
 def _numbers(reading: Mapping[str, Any], names: list[str]) -> dict[str, float]:

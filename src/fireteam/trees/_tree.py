@@ -46,6 +46,8 @@ class Tree:
     # A tree sets these two on itself when they are first needed. `decide` makes the function.
     _hash: ClassVar[int] = 0
     _function: ClassVar[Callable[..., tuple[Any, ...]] | None] = None
+    # A traced tree notes each call of its function, so its code is never put in line.
+    _is_traced: ClassVar[bool] = False
 
     def __post_init__(self) -> None:
         ends = [0] * len(self.nodes)
