@@ -6,22 +6,18 @@ import sys
 import threading
 from collections.abc import Callable
 from contextlib import redirect_stdout
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from fireteam._errors import InputError, quote, suggest
+from fireteam.own_game._calls import FileFunction
 
 _importing = threading.Lock()
 
 
-@dataclass(frozen=True)
-class NamedFunction:
+class NamedFunction(FileFunction):
     """It travels to other processes as its two names, and each of them imports the file itself."""
-
-    path: Path
-    name: str
 
     def __call__(self, *arguments: object) -> object:
         # What the game prints must not get into a command's own output, such as its JSON.

@@ -2,9 +2,11 @@
 
 import traceback
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
-from fireteam._errors import Terminated
+from fireteam._errors import InputError, Terminated
 from fireteam.own_game._answers import (
     Answer,
     Call,
@@ -16,6 +18,19 @@ from fireteam.own_game._answers import (
 
 # It takes a team, any opponent and a seed or, in the batch form, a list of each.
 Play = Callable[..., Any]
+
+
+@dataclass(frozen=True)
+class FileFunction:
+    """A `play` that is known by its file and its name."""
+
+    path: Path
+    name: str
+
+    def existing_path(self) -> Path:
+        if not self.path.is_file():
+            raise InputError(f"play: there is no file {self.path}")
+        return self.path
 
 
 def answers_to(
