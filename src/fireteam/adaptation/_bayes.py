@@ -291,9 +291,8 @@ class BayesLearner(Learner):
             regression.restore(numbers)
         if self._shared and stored.shared:
             self._shared.restore(stored.shared)
-        fits = (
-            len(stored.values) == len(stored.visits) == states == len(stored.best or stored.values)
-        )
+        by_state = stored.values, stored.visits, stored.best or stored.values
+        fits = all(len(numbers) == states for numbers in by_state)
         if not fits or any(waiting.state >= states for waiting in stored.waiting):
             raise ValueError("the numbers do not fit the states")
         for waiting in stored.waiting:

@@ -13,7 +13,7 @@ from fireteam.arena._clearances import set_clearances
 from fireteam.arena._codes import ENEMY, MAX_UPDATES, TEAM, UPDATES_A_SECOND, ItemKind, Weapon
 from fireteam.arena._fitting import check_capacity, check_layout, flag_stands, reachable_nodes
 from fireteam.arena._flag_rules import FlagRules, ShortMatchRules, for_two_sides
-from fireteam.arena._map import Base, Map, Point
+from fireteam.arena._layout import Base, Layout, Point
 from fireteam.arena._navigation import Grid
 from fireteam.arena._records import new_records, record_at, write_column
 from fireteam.arena._rules import Mechanics, Member, Rules, members
@@ -25,7 +25,7 @@ from fireteam.storage._settings import Settings
 _ROUNDING = 0.01
 
 
-def build_world(rules: Rules, layout: Map, stands: Sequence[Point] = ()) -> NDArray[np.void]:
+def build_world(rules: Rules, layout: Layout, stands: Sequence[Point] = ()) -> NDArray[np.void]:
     """Build the world in an array of length one, which is how compiled code takes a record."""
     check_layout(layout)
     check_capacity(rules, layout)
@@ -47,7 +47,7 @@ def build_world(rules: Rules, layout: Map, stands: Sequence[Point] = ()) -> NDAr
     return worlds
 
 
-def build_flag_world(rules: FlagRules, layout: Map) -> NDArray[np.void]:
+def build_flag_world(rules: FlagRules, layout: Layout) -> NDArray[np.void]:
     stands = flag_stands(layout, rules.flags.range + rules.movement.radius)
     worlds = build_world(for_two_sides(rules), layout, stands)
     world = record_at(worlds, 0, World)
@@ -58,7 +58,7 @@ def build_flag_world(rules: FlagRules, layout: Map) -> NDArray[np.void]:
 
 
 def build_short_match_world(
-    rules: ShortMatchRules, layout: Map, routine: Routine | None
+    rules: ShortMatchRules, layout: Layout, routine: Routine | None
 ) -> NDArray[np.void]:
     """Without a routine, trees must drive blue as well as red."""
     worlds = build_flag_world(rules, layout)
@@ -115,7 +115,7 @@ def _set_side(camp: Camp, side: Sequence[Member], base: Base, opposite: Base) ->
     camp.facing = cmath.rect(1, cmath.phase(complex(*(base.facing or towards_them))))
 
 
-def _set_nodes(world: World, layout: Map, grid: Grid, reachable: NDArray[np.bool_]) -> None:
+def _set_nodes(world: World, layout: Layout, grid: Grid, reachable: NDArray[np.bool_]) -> None:
     world.width, world.height = layout.width, layout.height
     world.node_spacing, world.columns, world.rows = layout.node_spacing, layout.columns, layout.rows
     nodes = len(reachable)
@@ -129,7 +129,7 @@ def _set_nodes(world: World, layout: Map, grid: Grid, reachable: NDArray[np.bool
         set_routes(world, layout, grid.graph, reachable)
 
 
-def _set_spots(world: World, layout: Map, grid: Grid, stands: Sequence[Point]) -> None:
+def _set_spots(world: World, layout: Layout, grid: Grid, stands: Sequence[Point]) -> None:
     items = [(ItemKind[kind.upper()], point) for kind, point in layout.items.listed()]
     world.item_count = len(items)
     points = [*(point for _, point in items), *stands]

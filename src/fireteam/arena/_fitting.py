@@ -8,12 +8,12 @@ from numpy.typing import NDArray
 
 from fireteam._errors import InputError, count, quote
 from fireteam.arena._codes import MAX_PROJECTILES, NONE
-from fireteam.arena._map import Map, Point
+from fireteam.arena._layout import Layout, Point
 from fireteam.arena._navigation import Grid
 from fireteam.arena._rules import Rules
 
 
-def check_capacity(rules: Rules, layout: Map) -> None:
+def check_capacity(rules: Rules, layout: Layout) -> None:
     for name, side, base in [
         ("team", rules.team, layout.team),
         ("enemy", rules.enemy, layout.enemy),
@@ -36,7 +36,7 @@ def check_capacity(rules: Rules, layout: Map) -> None:
         )
 
 
-def check_layout(layout: Map) -> None:
+def check_layout(layout: Layout) -> None:
     """Refuse starts that coincide and walls outside the map, which can only be mistakes."""
     for start, times in Counter(layout.team.starts + layout.enemy.starts).items():
         if times > 1:
@@ -49,9 +49,9 @@ def check_layout(layout: Map) -> None:
             )
 
 
-def flag_stands(layout: Map, touch: float) -> list[Point]:
+def flag_stands(layout: Layout, touch: float) -> list[Point]:
     if not layout.team.flag or not layout.enemy.flag:
-        fit = [name for name in Map.built_in() if Map.load(name).team.flag]
+        fit = [name for name in Layout.built_in() if Layout.load(name).team.flag]
         key = "enemy.flag" if layout.team.flag else "team.flag"
         raise _error(layout, key, f"is missing; the maps with flags are {', '.join(fit)}")
     if math.dist(layout.team.flag, layout.enemy.flag) <= 2 * touch:
@@ -59,7 +59,7 @@ def flag_stands(layout: Map, touch: float) -> list[Point]:
     return [layout.team.flag, layout.enemy.flag]
 
 
-def reachable_nodes(layout: Map, grid: Grid, radius: float) -> NDArray[np.bool_]:
+def reachable_nodes(layout: Layout, grid: Grid, radius: float) -> NDArray[np.bool_]:
     """Find the nodes of the region that holds the starts and items. Refuse any outside it."""
     groups = [("team.starts", layout.team.starts), ("enemy.starts", layout.enemy.starts)]
     groups += [(f"items.{kind}", points) for kind, points in layout.items]
@@ -89,7 +89,7 @@ def reachable_nodes(layout: Map, grid: Grid, radius: float) -> NDArray[np.bool_]
     return np.asarray(grid.free & (labels == main), dtype=bool)
 
 
-def _lack_of_room(layout: Map, grid: Grid, radius: float, point: Point) -> str | None:
+def _lack_of_room(layout: Layout, grid: Grid, radius: float, point: Point) -> str | None:
     alone = np.array([point])
     if not (0 <= point[0] <= layout.width and 0 <= point[1] <= layout.height):
         return f"is outside the map, which is {layout.width:g} by {layout.height:g}"
@@ -104,5 +104,5 @@ def _text(point: Point) -> str:
     return f"[{point[0]:g}, {point[1]:g}]"
 
 
-def _error(layout: Map, key: str, cause: str) -> InputError:
+def _error(layout: Layout, key: str, cause: str) -> InputError:
     return InputError(f"map {quote(layout.name)}: {key}: {cause}")

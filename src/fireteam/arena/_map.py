@@ -1,89 +1,14 @@
-"""Maps as data: walls, starts and items."""
+"""The public `Map`: a layout that can be loaded by name or from a file."""
 
-import math
 from collections.abc import Sequence
-from pathlib import Path
-from typing import Annotated, NamedTuple, Self
+from typing import Self
 
-import pydantic
-
-from fireteam._errors import InputError, quote
-from fireteam.arena._codes import MAX_ITEMS, MAX_NODES, MAX_WALLS
+from fireteam.arena._layout import Layout
+from fireteam.arena._map_files import built_in_names, read_map
 from fireteam.storage._files import PathLike
-from fireteam.storage._settings import Number, PublicSettings, Settings, setting
-
-MAX_EXTENT = 10_000
-BUILT_IN = Path(__file__).parent / "maps"
 
 
-def _numbers(*names: str) -> pydantic.BeforeValidator:
-    def check(value: object) -> object:
-        if not isinstance(value, list | tuple) or len(value) != len(names):
-            raise ValueError(f"should be [{', '.join(names)}], not {quote(value)}")
-        return value
-
-    return pydantic.BeforeValidator(check)
-
-
-_Coordinate = Annotated[Number, pydantic.Field(ge=-MAX_EXTENT, le=MAX_EXTENT)]
-_Size = Annotated[Number, pydantic.Field(ge=1, le=MAX_EXTENT)]
-Point = Annotated[tuple[_Coordinate, _Coordinate], _numbers("x", "y")]
-_Rectangle = Annotated[
-    tuple[_Coordinate, _Coordinate, _Size, _Size], _numbers("x", "y", "width", "height")
-]
-
-
-class Walls(Settings):
-    rectangles: tuple[_Rectangle, ...] = setting((), "solid: [x, y, width, height]")
-    polygons: tuple[Annotated[tuple[Point, ...], pydantic.Field(min_length=3)], ...] = setting(
-        (), "solid: a list of corners"
-    )
-    lines: tuple[Annotated[tuple[Point, ...], pydantic.Field(min_length=2)], ...] = setting(
-        (), "thin: a list of points"
-    )
-
-    def solids(self) -> list[tuple[Point, ...]]:
-        boxes = [
-            ((x, y), (x + width, y), (x + width, y + height), (x, y + height))
-            for x, y, width, height in self.rectangles
-        ]
-        return [*boxes, *self.polygons]
-
-    def segments(self) -> list[tuple[Point, Point]]:
-        chains = [(*corners, corners[0]) for corners in self.solids()] + list(self.lines)
-        return [
-            (chain[index], chain[index + 1])
-            for chain in chains
-            for index in range(len(chain) - 1)
-            if math.dist(chain[index], chain[index + 1]) > 0.001
-        ]
-
-
-class Base(Settings):
-    starts: tuple[Point, ...] = pydantic.Field(min_length=1, max_length=100)
-    facing: Point | None = setting(None, "a direction, [x, y], with y pointing down")
-    flag: Point | None = setting(None, "its stand, for capture the flag")
-
-    @pydantic.field_validator("facing")
-    @classmethod
-    def _check_facing(cls, facing: Point | None) -> Point | None:
-        if facing and math.hypot(*facing) < 0.001:
-            raise ValueError("should be a direction, such as [0, -1] for up")
-        return facing
-
-
-class ItemPlaces(Settings):
-    health: tuple[Point, ...] = ()
-    shotgun: tuple[Point, ...] = ()
-    rockets: tuple[Point, ...] = ()
-    railgun: tuple[Point, ...] = ()
-
-    def listed(self) -> list[tuple[str, Point]]:
-        """Each item's kind and place, in the order that the engine numbers them."""
-        return [(kind, point) for kind, points in self for point in points]
-
-
-class Map(PublicSettings):
+class Map(Layout):
     """A walled rectangle, with its origin at the top left and y pointing down.
 
     Args:
@@ -106,15 +31,6 @@ class Map(PublicSettings):
         (20, 10)
     """
 
-    name: str = pydantic.Field("custom", max_length=1000)
-    width: Number = setting(..., "pixels", 1, MAX_EXTENT)
-    height: Number = setting(..., "", 1, MAX_EXTENT)
-    node_spacing: Number = setting(20, "of the navigation grid", 1, MAX_EXTENT)
-    team: Base
-    enemy: Base
-    items: ItemPlaces = ItemPlaces()
-    walls: Walls = Walls()
-
     @staticmethod
     def built_in() -> list[str]:
         """List the maps that come with fireteam.
@@ -126,7 +42,7 @@ class Map(PublicSettings):
             >>> Map.built_in()
             ['canyon', 'forts', 'open', 'pillars', 'rooms', 'yard']
         """
-        return sorted(path.stem for path in BUILT_IN.glob("*.toml"))
+        return built_in_names()
 
     @classmethod
     def load(
@@ -159,43 +75,7 @@ class Map(PublicSettings):
             >>> rooms.width, len(rooms.walls.lines), rooms.items.railgun
             (820.0, 12, ((50.0, 260.0), (770.0, 260.0)))
         """
-        # The readers build maps, so they import this module.
-        from fireteam.arena._map_files import read_map
-
         reading = read_map(name_or_path, folder, walls, scale)
         if reading.fault:
             raise reading.fault
         return cls(**dict(reading.layout))
-
-    @property
-    def columns(self) -> int:
-        """The number of navigation nodes across the map."""
-        return math.ceil(self.width / self.node_spacing)
-
-    @property
-    def rows(self) -> int:
-        """The number of navigation nodes down the map."""
-        return math.ceil(self.height / self.node_spacing)
-
-    @pydantic.model_validator(mode="after")
-    def _check_limits(self) -> Self:
-        for amount, limit, what in [
-            (self.columns * self.rows, MAX_NODES, "navigation nodes at this node_spacing"),
-            (len(self.walls.segments()), MAX_WALLS, "wall segments"),
-            (len(self.items.listed()), MAX_ITEMS, "items"),
-        ]:
-            if amount > limit:
-                raise ValueError(f"the map has {amount:,} {what}, over the limit of {limit:,}")
-        return self
-
-
-class Reading(NamedTuple):
-    """A map as a file gave it, with the scale that was applied and notes on what was guessed.
-
-    If there is a `fault`, the map has no starts. It can be drawn, but not played.
-    """
-
-    layout: Map
-    scale: float = 1
-    notes: Sequence[str] = ()
-    fault: InputError | None = None

@@ -8,11 +8,12 @@ from pathlib import Path
 import pydantic
 
 from fireteam._errors import InputError, quote, suggest
-from fireteam.arena._map import BUILT_IN, Map, Reading
-from fireteam.storage._files import PathLike
+from fireteam.arena._layout import Layout, Reading
+from fireteam.storage._files import PathLike, checked_path
 from fireteam.storage._settings import Number, Settings, setting, validate
 from fireteam.storage._toml import read_table
 
+_BUILT_IN = Path(__file__).parent / "maps"
 _TILED, _RAVEN = (".tmx", ".tmj", ".json", ".xml"), ".map"
 
 
@@ -28,6 +29,10 @@ class TiledOptions(Settings):
         return (given,) if isinstance(given, str) else given
 
 
+def built_in_names() -> list[str]:
+    return sorted(path.stem for path in _BUILT_IN.glob("*.toml"))
+
+
 def is_tiled(name: object) -> bool:
     return isinstance(name, str | os.PathLike) and Path(name).suffix.lower() in _TILED
 
@@ -41,13 +46,13 @@ def read_map(
 ) -> Reading:
     """Read a map, and log what was guessed. Each reader is imported only when it is needed."""
     given, options = str(name_or_path), validate(TiledOptions, {"walls": walls, "scale": scale}, "")
-    if given.lower() in Map.built_in():
-        name, path = given.lower(), BUILT_IN / f"{given.lower()}.toml"
+    if given.lower() in built_in_names():
+        name, path = given.lower(), _BUILT_IN / f"{given.lower()}.toml"
     else:
-        name, path = Path(given).name, Path(folder, given)
-    # Unlike the method of Path, this does not raise on a name that is too long.
-    if not path.suffix and not os.path.isfile(path):  # noqa: PTH113
-        raise InputError(f"no map or file is named {quote(given)}{suggest(given, Map.built_in())}")
+        name, path = Path(given).name, checked_path(Path(folder, given))
+    if not path.suffix and not path.is_file():
+        hint = suggest(given, built_in_names())
+        raise InputError(f"no map or file is named {quote(given)}{hint}")
     if is_tiled(path):
         from fireteam.arena._tiled.reader import read_tiled
 
@@ -63,4 +68,4 @@ def read_map(
         table = read_raven(path)
     else:
         table = read_table(path)
-    return Reading(validate(Map, {"name": name} | table, path))
+    return Reading(validate(Layout, {"name": name} | table, path))

@@ -9,7 +9,7 @@ import shapely
 from numpy.typing import NDArray
 
 from fireteam.arena._codes import COLUMN_STEPS, NONE, ROW_STEPS
-from fireteam.arena._map import Map, Point
+from fireteam.arena._layout import Layout, Point
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 _ROUNDING = 1e-6
 
 
-def wall_area(layout: Map) -> float:
+def wall_area(layout: Layout) -> float:
     """Return the area inside the outer walls that solid walls cover. Overlaps count once."""
     solids = shapely.make_valid([shapely.Polygon(corners) for corners in layout.walls.solids()])
     inside = shapely.box(0, 0, layout.width, layout.height)
@@ -28,7 +28,7 @@ def wall_area(layout: Map) -> float:
 class Grid:
     """Nodes in rows, joined to their eight neighbours wherever a body fits between the walls."""
 
-    def __init__(self, layout: Map, radius: float) -> None:
+    def __init__(self, layout: Layout, radius: float) -> None:
         self._layout = layout
         self._radius = radius
         self._half_diagonal = layout.node_spacing * 0.5**0.5

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from fireteam._errors import InputError, count
 from fireteam.arena._codes import MAX_AGENTS, NONE
-from fireteam.arena._map import Map, Point
+from fireteam.arena._layout import Layout, Point
 from fireteam.arena._navigation import Grid
 from fireteam.arena._rules import Movement, Side
 
@@ -41,7 +41,7 @@ class Site:
 
     def __init__(
         self,
-        layout: Map,
+        layout: Layout,
         is_painted: Callable[[NDArray[np.complex128]], NDArray[np.bool_]],
     ) -> None:
         self.layout = layout
@@ -62,7 +62,7 @@ class Site:
         self.area = float(self._vacant.sum() * cell)
         self.has_room = self.area >= _LEAST_AREA
 
-    def completed(self) -> tuple[Map, list[str]]:
+    def completed(self) -> tuple[Layout, list[str]]:
         """Return the map with all that it lacked, and notes that say what was added or moved."""
         table, notes = self.layout.model_dump(), list[str]()
         if NONE in self._homes.values() or not self._region[[*self._homes.values()]].all():
@@ -98,7 +98,7 @@ class Site:
         if added:
             where = "its largest connected space" if len(unmarked) > 1 else "reach of its starts"
             notes.append(f"it was given {', and '.join(added)}, placed fairly in {where}")
-        return Map(**table), notes
+        return Layout(**table), notes
 
     def _move_stray_items(self, items: dict[str, Any]) -> list[str]:
         moved = 0

@@ -16,7 +16,7 @@ from scipy.sparse.csgraph import dijkstra
 
 from fireteam._errors import InputError, quote
 from fireteam.arena._codes import COLUMN_STEPS, NONE, ROW_STEPS
-from fireteam.arena._map import Map
+from fireteam.arena._layout import Layout
 from fireteam.arena._world import LOCAL_REACH, LOCAL_WIDTH, MAX_ROUTES, NO_STEP, World
 
 MAX_EXACT_NODES = 2500
@@ -29,7 +29,7 @@ _Steps = NDArray[np.uint8]
 
 
 def set_routes(
-    world: World, layout: Map, graph: "csr_array[np.float64]", reachable: NDArray[np.bool_]
+    world: World, layout: Layout, graph: "csr_array[np.float64]", reachable: NDArray[np.bool_]
 ) -> None:
     size, goals = len(reachable), np.flatnonzero(reachable)
     rows = np.asarray(world.route_rows[:size])
@@ -54,7 +54,7 @@ def set_routes(
 
 
 def _fill_local(
-    local: _Steps, layout: Map, graph: "csr_array[np.float64]", reachable: NDArray[np.bool_]
+    local: _Steps, layout: Layout, graph: "csr_array[np.float64]", reachable: NDArray[np.bool_]
 ) -> None:
     """Give each destination a first step from every node with a short enough path to it."""
     local[:] = NO_STEP

@@ -10,7 +10,7 @@ import pydantic
 from fireteam._errors import InputError, quote
 from fireteam.arena._map import Map
 from fireteam.arena._map_files import TiledOptions, is_from_editor, is_tiled
-from fireteam.storage._files import PathLike, read_text
+from fireteam.storage._files import PathLike, checked_path, read_text
 from fireteam.storage._scenario import BaseScenario, is_a_map
 from fireteam.storage._settings import merge
 
@@ -104,7 +104,7 @@ class ArenaScenario(BaseScenario):
 
     @classmethod
     def _read(cls, path: Path) -> str:
-        if is_from_editor(path) and path.is_file():
+        if is_from_editor(path) and checked_path(path).is_file():
             raise is_a_map(path)
         return read_text(path)
 

@@ -15,6 +15,7 @@ from fireteam.battles._named_teams import read_named_team, written
 from fireteam.matches._commander_kinds import NAMES
 from fireteam.matches._commander_names import halves
 from fireteam.matches._split_tables import SplitTable, read_split_table
+from fireteam.storage._files import checked_path
 from fireteam.storage._settings import validate
 from fireteam.trees import Team
 
@@ -26,7 +27,7 @@ class NamedTable(SplitTable):
 
 
 def is_commander(name: str) -> bool:
-    """Whether the name is that of a commander of `adapt`, and not of a file."""
+    """Say whether the name is that of a commander of `adapt`, and not of a file."""
     return all(half in NAMES for half in halves(name.strip().lower()))
 
 
@@ -39,7 +40,7 @@ def _read_opponent(given: object) -> Team | NamedTable | str:
         return read_named_team(given)
     if not (given and isinstance(given, str | os.PathLike)):
         raise ValueError(f"should be a commander's name or a path in quotes, not {quote(given)}")
-    path = Path(given)
+    path = checked_path(given)
     if path.suffix.lower() == ".toml":
         return NamedTable(name=str(path), **dict(read_split_table(path)))
     if path.suffix.lower() == ".json":

@@ -10,7 +10,7 @@ import pydantic
 from fireteam._errors import quote
 from fireteam.arena._teams import parse_team
 from fireteam.runs._folder import BEST_TEAM
-from fireteam.storage._files import PathLike, read_text
+from fireteam.storage._files import PathLike, checked_path, read_text
 from fireteam.trees import Team
 
 SCRIPT: Final = "script"
@@ -47,7 +47,7 @@ def read_named_team(given: object) -> Team:
     if isinstance(given, Team):
         return given
     if given and isinstance(given, str | os.PathLike):
-        return load_team(Path(given) / BEST_TEAM if Path(given).is_dir() else given)
+        return load_team(Path(given) / BEST_TEAM if checked_path(given).is_dir() else given)
     if isinstance(given, Mapping) and set(given) == {"name", "trees"}:
         return parse_team(str(given["trees"]), str(given["name"]))
     raise ValueError(f"should be the path of a .team file in quotes, not {quote(given)}")

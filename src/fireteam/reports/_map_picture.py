@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from fireteam._errors import InputError
-from fireteam.arena import Map
 from fireteam.arena._fitting import check_layout, reachable_nodes
+from fireteam.arena._layout import Layout
 from fireteam.arena._navigation import Grid
 from fireteam.arena._rules import Rules
 from fireteam.reports._figures import BLUE, GREEN, INK, ORANGE, RULE, SOFT, fitted, picture
@@ -23,7 +23,7 @@ _OUTLINE: dict[str, Any] = {"fill": False, "color": INK, "linewidth": 1.5}
 
 
 def draw_map(
-    layout: Map, file_format: str, fault: InputError | None = None
+    layout: Layout, file_format: str, fault: InputError | None = None
 ) -> tuple[bytes, InputError | None]:
     """Return the picture, and the first fault that keeps the default rules from playing the map."""
     radius = Rules().movement.radius
@@ -39,14 +39,14 @@ def draw_map(
     return picture(draw, (_INCHES + 1.5, _INCHES * shape + 0.5), file_format), fault
 
 
-def draw_walls(layout: Map, axes: "Axes") -> None:
+def draw_walls(layout: Layout, axes: "Axes") -> None:
     for corners in layout.walls.solids():
         axes.fill(*np.transpose(corners), facecolor=RULE, edgecolor=INK, linewidth=0.8)
     for points in layout.walls.lines:
         axes.plot(*np.transpose(points), color=INK, linewidth=1.5)
 
 
-def _draw(layout: Map, nodes: np.ndarray, axes: "Axes") -> None:
+def _draw(layout: Layout, nodes: np.ndarray, axes: "Axes") -> None:
     # On a large map, marks of full size would hide each other.
     zoom = float(np.clip(_LARGE / max(layout.width, layout.height), 0.4, 1))
     axes.plot(*nodes.T, ".", color=SOFT, markersize=1.5 * zoom**2, label="navigation node")

@@ -1,5 +1,6 @@
 """Reading users' files, and writing ours so that a crash never leaves half of one."""
 
+import errno
 import json
 import os
 import uuid
@@ -7,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from fireteam._errors import InputError
+from fireteam._errors import InputError, quote
 
 if TYPE_CHECKING:
     import pydantic
@@ -17,11 +18,31 @@ Model = TypeVar("Model", bound="pydantic.BaseModel")
 
 MAX_FILE_BYTES = 2_000_000
 PARTIAL_SUFFIX = ".partial"
+_MAX_NAME_LENGTH = 255
+
+
+def checked_path(given: PathLike) -> Path:
+    """Return a user's path, or refuse one that no file could have.
+
+    Methods such as `Path.is_dir` raise on such a path, so check it before asking them.
+    """
+    path = Path(given)
+    # The system does not look at a name that lies in a missing folder.
+    is_too_long = any(len(name) > _MAX_NAME_LENGTH for name in path.parts)
+    try:
+        path.lstat()
+    except ValueError:
+        raise InputError(f"{quote(str(path))} has a character that no path can have") from None
+    except OSError as error:
+        is_too_long |= error.errno == errno.ENAMETOOLONG
+    if is_too_long:
+        raise InputError(f"{quote(str(path))} is too long to name a file")
+    return path
 
 
 def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
     try:
-        with path.open("rb") as file:
+        with checked_path(path).open("rb") as file:
             content = file.read(limit + 1)
     except IsADirectoryError:
         raise InputError(f"{path}: this is a folder; name a file in it") from None
@@ -37,7 +58,7 @@ def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
 
 
 def has_mark(path: Path, mark: str) -> bool:
-    """Whether the file starts with a mark that only we write."""
+    """Say whether the file starts with a mark that only we write."""
     if not path.is_file():
         return False
     with path.open("rb") as file:
@@ -51,7 +72,7 @@ def write_text(path: Path, text: str) -> None:
 def write_bytes(path: Path, content: bytes) -> None:
     """Replace the file in one step, so that it holds either the old content or the new."""
     # The partial file gets a unique name, since another process may be writing the same file.
-    partial = path.with_name(f".{uuid.uuid4().hex}{PARTIAL_SUFFIX}")
+    partial = checked_path(path).parent / f".{uuid.uuid4().hex}{PARTIAL_SUFFIX}"
     try:
         with partial.open("xb") as file:
             file.write(content)
@@ -68,7 +89,7 @@ def write_bytes(path: Path, content: bytes) -> None:
 
 def require_folder(path: Path) -> None:
     """Refuse a path that is not a folder and cannot become one."""
-    for part in (path, *path.parents):
+    for part in (checked_path(path), *path.parents):
         if os.path.lexists(part) and not part.is_dir():
             raise InputError(f"{part}: this is a file, not a folder")
 

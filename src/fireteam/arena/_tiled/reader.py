@@ -9,7 +9,7 @@ import numpy as np
 
 from fireteam._errors import InputError, quote
 from fireteam.arena._codes import MAX_NODES
-from fireteam.arena._map import MAX_EXTENT, Map, Reading
+from fireteam.arena._layout import MAX_EXTENT, Layout, Reading
 from fireteam.arena._placement import Site
 from fireteam.arena._tiled import walls
 from fireteam.arena._tiled.contents import ITEMS, Contents
@@ -102,7 +102,7 @@ class _Level:
 
         return Site(self.at_scale(scale), is_painted)
 
-    def at_scale(self, scale: float) -> Map:
+    def at_scale(self, scale: float) -> Layout:
         """Build the map with the starts that it marks, which may be none."""
         size = walls.rounded(self._size * scale)
         if max(size) > MAX_EXTENT or min(size) < 1:
@@ -125,7 +125,7 @@ class _Level:
         else:
             table["walls"], spacing = walls.merged(outlines, size), self._spacing(scale, size)
         table["node_spacing"] = self._tiled.properties.get("node_spacing", spacing)
-        layout = validate(Map, table, None)
+        layout = validate(Layout, table, None)
         # A map is checked to have starts, so an unmarked side had a placeholder until now.
         unmarked = (side for side in _SIDES if not self._marks(f"{side}_start", scale))
         return layout.model_copy(
