@@ -11,7 +11,7 @@ import pytest
 
 from fireteam import InputError, Landscape, Scenario, report
 from fireteam.experiments.studies._survey import Site, Survey
-from fireteam.matches._matches import Decision
+from fireteam.matches._decisions import Decision
 from fireteam.own_game import OwnGame
 from fireteam.reports._adaptation_figures import mean_splits
 from fireteam.reports._landscape_report import landscape_report

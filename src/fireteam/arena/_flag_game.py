@@ -1,5 +1,6 @@
 """Capture the flag in the compiled arena, played from one flag event to the next."""
 
+import copy
 import math
 from concurrent.futures import CancelledError
 from contextlib import nullcontext
@@ -57,6 +58,21 @@ class ArenaFlagGame:
         self._recorded = range(0)
         self.recorder: Recorder | None = None
         self.recorded_teams: list[Team | None] = []
+
+    @property
+    def team_size(self) -> int:
+        return self._side.size
+
+    @property
+    def has_only_trees(self) -> bool:
+        return all(self._teams)
+
+    def copy(self) -> "ArenaFlagGame":
+        """Return a game that goes on from here apart from this one. It must not be recording."""
+        twin = copy.copy(self)
+        twin._games, twin._teams = self._games.copy(), [*self._teams]
+        twin._game = twin._games[0]
+        return twin
 
     def record(self, first: int, last: int) -> None:
         """Record the play from update `first` to update `last`, into `recorder`.

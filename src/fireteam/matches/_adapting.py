@@ -12,16 +12,17 @@ from fireteam._flags import RED, FlagEnvironment, FlagGame
 from fireteam._threads import check_threads
 from fireteam.matches._adaptation import Adaptation
 from fireteam.matches._commander_kinds import commanders_for
+from fireteam.matches._decisions import Decision
 from fireteam.matches._evidence import control_scenario
 from fireteam.matches._folder import MatchFolder
 from fireteam.matches._games import GAMES
-from fireteam.matches._matches import Decision, Match, play_match
+from fireteam.matches._matches import Match, play_match
 from fireteam.matches._scenario import MatchScenario, MatchSettings
 from fireteam.runs._progress import Observer
 from fireteam.storage._files import PathLike
 
-# A control's commanders draw as those of a run that is this much later, and on the same side. No
-# scenario has so many runs, so even `random` gets a control that is not a copy of itself.
+# A control's commanders take the seeds of the run that is this much later, on the same side. No
+# scenario reaches that run, so even `random` gets a control that is not a copy of itself.
 _CONTROL_OFFSET = 1_000_000
 
 
@@ -97,7 +98,7 @@ def play_run(
     on_capture: Callable[[Match], None] = lambda _: None,
     keep_decisions: bool = False,
 ) -> tuple[Match, list[Decision]]:
-    """The first so many captures of a run. Runs count from 0, and alternate sides."""
+    """Play a run up to its capture number `captures`. Runs count from 0, and alternate sides."""
     side = run % 2
     commanders = commanders_for(scenario, run)[:: 1 if side == RED else -1]
     decisions: list[Decision] = []
@@ -105,7 +106,8 @@ def play_run(
     def note_order(seconds: float, whose: int, cause: str) -> None:
         commander = commanders[whose]
         if keep_decisions and (split := commander.split(scenario.team_size)):
-            decisions.append(Decision(seconds, whose == side, cause, commander.state, split))
+            state, with_carrier = commander.state, commander.split(scenario.team_size - 1)
+            decisions.append(Decision(seconds, whose == side, cause, state, split, with_carrier))
 
     match = play_match(
         game,

@@ -50,7 +50,7 @@ def make_commander(
         return Switching(
             make_commander(first, scenario, seed, target_share),
             make_commander(second, scenario, seed + 1, target_share),
-            max(scenario.captures // 2, 1),
+            scenario._halfway,
         )
     if known in LEARNERS or known.endswith(".json"):
         return Learning(_learner(name, scenario, seed, target_share), scenario.patience)
@@ -69,11 +69,11 @@ def make_commander(
         shares = tuple(float(role == _ALL_IN_ONE_ROLE[known]) for role in ROLES)
         return Fixed(dict.fromkeys(STATES, shares))
     if known.endswith(".team"):
-        return _trees(name, scenario)
+        return team_commander(name, scenario)
     return read_split_table(_veteran(scenario) if known == "veteran" else Path(name)).commander()
 
 
-def _trees(name: str, scenario: MatchSettings) -> Trees:
+def team_commander(name: str, scenario: MatchSettings) -> Trees:
     if not isinstance(scenario, MatchScenario):
         raise InputError(f"{name}: trees play only in the arena; OpenArena's bots take orders")
     team = parse_team(read_text(Path(name)), name)

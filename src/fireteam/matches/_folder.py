@@ -5,16 +5,16 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import Literal
 
 import pydantic
 
 from fireteam._errors import InputError
-from fireteam._flags import ROLES, SIDES, STATES
+from fireteam._flags import SIDES
 from fireteam.adaptation import load_learner
 from fireteam.matches._commander_files import COMMANDERS, naming_copies, save_copies
+from fireteam.matches._decisions import Decision, read_decisions, save_decisions
 from fireteam.matches._games import DEFAULT_GAME, GAMES, scenario_kind
-from fireteam.matches._matches import Decision, Match
+from fireteam.matches._matches import Match
 from fireteam.matches._scenario import MatchSettings, with_files_from
 from fireteam.runs._adapt_folder import AdaptFolder, appearing_whole
 from fireteam.storage._csv import read_csv, write_csv
@@ -30,15 +30,6 @@ _CONTROL = "control"
 class _CaptureRow(pydantic.BaseModel, allow_inf_nan=False):
     seconds: float
     ours: bool
-
-
-class _DecisionRow(_CaptureRow):
-    event: str
-    state: Literal[STATES]  # type: ignore[valid-type]
-    defend: pydantic.NonNegativeInt
-    roam: pydantic.NonNegativeInt
-    escort: pydantic.NonNegativeInt
-    attack: pydantic.NonNegativeInt
 
 
 class MatchFolder(AdaptFolder):
@@ -73,7 +64,7 @@ class MatchFolder(AdaptFolder):
     def save_run(self, number: int, match: Match, decisions: Sequence[Decision]) -> None:
         with appearing_whole(self.run_path(number)) as partial:
             _save_captures(partial, number, match)
-            _save_decisions(partial, number, decisions)
+            save_decisions(partial, number, decisions)
             if match.learner:
                 match.learner.save(partial / "learner.json")
             if match.control:
@@ -94,12 +85,7 @@ class MatchFolder(AdaptFolder):
         )
 
     def read_decisions(self, number: int) -> list[Decision]:
-        return [
-            Decision(
-                row.seconds, row.ours, row.event, row.state, row.model_dump(include=set(ROLES))
-            )
-            for row in read_csv(self.run_path(number) / "decisions.csv", _DecisionRow)
-        ]
+        return read_decisions(self.run_path(number))
 
     def _recorded(self) -> MatchSettings:
         if self.holds_rounds():
@@ -129,17 +115,6 @@ def _save_captures(folder: Path, number: int, match: Match) -> None:
     )
     if match.fault:
         write_text(folder / "fault.txt", match.fault + "\n")
-
-
-def _save_decisions(folder: Path, number: int, decisions: Sequence[Decision]) -> None:
-    write_csv(
-        folder / "decisions.csv",
-        ["run", "seconds", "ours", "event", "state", *ROLES],
-        (
-            (number, seconds, int(ours), event, state, *(split.get(role, 0) for role in ROLES))
-            for seconds, ours, event, state, split in decisions
-        ),
-    )
 
 
 def _save_control(run_folder: Path, number: int, control: Match) -> None:

@@ -1,9 +1,8 @@
 """One match between two commanders, in any game of capture the flag."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from fireteam._flags import SIDES, Change, FlagGame, GameEndedError, TreeGame
 from fireteam.adaptation import Learner
@@ -13,16 +12,6 @@ from fireteam.matches._turning_points import (
     relative_turning_point,
     worst_deficit,
 )
-
-
-class Decision(NamedTuple):
-    """A commander's split for its whole team, and the event, from its side, that led to it."""
-
-    seconds: float
-    ours: bool
-    event: str
-    state: str
-    split: Mapping[str, int]
 
 
 @dataclass
@@ -80,7 +69,7 @@ def play_match(
     on_order: Callable[[float, int, str], None] = lambda *_: None,
     on_capture: Callable[[Match], None] = lambda _: None,
 ) -> Match:
-    """Play until there have been so many captures, or none for `time_limit` seconds.
+    """Play until there have been `captures` captures, or none for `time_limit` seconds.
 
     `commanders` are red's and blue's, and `side` is ours. `on_order` is told the time, the side
     and the cause of each order.

@@ -1,17 +1,19 @@
 """Recording a part of a match, for a replay."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from fireteam._errors import InputError, count
-from fireteam._flags import FlagGame
 from fireteam.arena._codes import UPDATES_A_SECOND
-from fireteam.arena._flag_game import FlagArena
+from fireteam.arena._flag_game import ArenaFlagGame, FlagArena
 from fireteam.arena._recording import MAX_FRAMES, Recording
 from fireteam.matches._adapting import play_run
 from fireteam.matches._commander_kinds import commanders_for
+from fireteam.matches._decisions import Decision
 from fireteam.matches._matches import Match
 from fireteam.matches._scenario import MatchScenario
+from fireteam.matches._stored_orders import Step, play_steps, stored_steps, verified_steps
 from fireteam.runs._progress import Observer
 from fireteam.trees import Team
 
@@ -28,37 +30,84 @@ class Excerpt(NamedTuple):
 
 
 def record_captures(scenario: MatchScenario, run: int, capture: int, observer: Observer) -> Excerpt:
-    """Play a run again from its start, and record the play for a capture and the next few.
+    """Play a run from its start, and record the play for a capture and the next few.
 
     Both numbers count from 1.
     """
+    _check_numbers(scenario, run, capture)
+    commanders_for(scenario, 0)  # A bad name or file is refused before anything is shown.
+    arena = _prepared(scenario, observer)
+    last = min(capture - 1 + CAPTURES_IN_A_REPLAY, scenario.captures)
+    observer.stage_began("adapting", 0, last)
+    match, decisions = play_run(
+        arena.start(scenario.seed, run - 1),
+        scenario,
+        run - 1,
+        captures=last,
+        on_capture=lambda _: observer.steps_ended(1),
+        keep_decisions=True,
+    )
+    _check_reached(match, run, capture)
+    steps = stored_steps(scenario, match, decisions, last)
+    return _recorded(arena.start(scenario.seed, run - 1), steps, match, capture)
+
+
+def record_stored_captures(
+    scenario: MatchScenario,
+    match: Match,
+    decisions: Sequence[Decision],
+    run: int,
+    capture: int,
+    observer: Observer,
+) -> Excerpt:
+    """Record as `record_captures` does, but from the orders that a folder holds for the run."""
+    _check_numbers(scenario, run, capture)
+    _check_reached(match, run, capture)
+    last = capture - 1 + CAPTURES_IN_A_REPLAY
+    # One capture more is played, since a wrong guess at an order may show only in later events.
+    steps = stored_steps(scenario, match, decisions, last + 1)
+    arena = _prepared(scenario, observer)
+    observer.stage_began("adapting", 0, min(last + 1, len(match.scorers)))
+    game = arena.start(scenario.seed, run - 1)
+    steps = verified_steps(game, steps, lambda: observer.steps_ended(1))
+    last = min(last, sum(step.scorer is not None for step in steps))
+    if last < capture:
+        raise InputError(
+            f"run {run} no longer plays out as it did, from capture {last + 1} on; "
+            "the arena's rules or a file in the folder has changed"
+        )
+    match = replace(
+        match, scorers=match.scorers[:last], capture_seconds=match.capture_seconds[:last]
+    )
+    return _recorded(arena.start(scenario.seed, run - 1), steps, match, capture)
+
+
+def _check_numbers(scenario: MatchScenario, run: int, capture: int) -> None:
     for name, number, most in [
         ("run", run, scenario.runs),
         ("capture", capture, scenario.captures),
     ]:
         if not 1 <= number <= most:
             raise InputError(f"{name}: should be from 1 to {most:,}, not {number}")
-    commanders_for(scenario, 0)  # A bad name or file is refused before anything is shown.
-    arena = FlagArena(scenario, scenario.map)
-    observer.stage_began("compiling", 0, None)
-    arena.prepare()
-    last = min(capture - 1 + CAPTURES_IN_A_REPLAY, scenario.captures)
-    # The run is played twice: first to find when the captures fall, and then to record them.
-    observer.stage_began("adapting", 0, 2 * last)
 
-    def play(game: FlagGame) -> Match:
-        return play_run(
-            game, scenario, run - 1, captures=last, on_capture=lambda _: observer.steps_ended(1)
-        )[0]
 
-    match = play(arena.start(scenario.seed, run - 1))
+def _check_reached(match: Match, run: int, capture: int) -> None:
     if len(match.scorers) < capture:
         scored = count(len(match.scorers), "capture")
         raise InputError(f"capture: run {run} ended at the time limit, after {scored}")
-    game = arena.start(scenario.seed, run - 1)
+
+
+def _prepared(scenario: MatchScenario, observer: Observer) -> FlagArena:
+    arena = FlagArena(scenario, scenario.map)
+    observer.stage_began("compiling", 0, None)
+    arena.prepare()
+    return arena
+
+
+def _recorded(game: ArenaFlagGame, steps: Sequence[Step], match: Match, capture: int) -> Excerpt:
     game.record(*_updates_to_show(match, capture))
-    play(game)
-    assert game.recorder, "the same seed gives the same match"
+    play_steps(game, steps)
+    assert game.recorder, "the steps reach the capture"
     return Excerpt(game.recorder.finish(), match, game.recorded_teams)
 
 

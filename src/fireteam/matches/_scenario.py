@@ -36,6 +36,11 @@ class MatchSettings(OrderRules, BaseScenario):
     @abstractmethod
     def team_size(self) -> int: ...
 
+    @property
+    def _halfway(self) -> int:
+        """The capture after which a commander named `A-then-B` changes."""
+        return max(self.captures // 2, 1)
+
     @abstractmethod
     def _place(self) -> str: ...
 

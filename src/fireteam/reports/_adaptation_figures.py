@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 from fireteam._errors import count
 from fireteam._flags import CAPTURES, ROLES, STATES
 from fireteam.matches._adaptation import Adaptation
-from fireteam.matches._matches import Decision, Match
+from fireteam.matches._decisions import Decision
+from fireteam.matches._matches import Match
 from fireteam.matches._turning_points import WINDOW, WINS, leads, recent_points
 from fireteam.reports._figures import (
     BLUE,

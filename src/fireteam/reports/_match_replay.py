@@ -4,14 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from fireteam._errors import InputError, require_type
+from fireteam._errors import require_type
 from fireteam._flags import RED, SIDES
 from fireteam.arena._codes import UPDATES_A_SECOND
 from fireteam.arena._flag_rules import for_two_sides
 from fireteam.arena._recording import Recording
 from fireteam.matches._commander_names import short_name
 from fireteam.matches._folder import MatchFolder
-from fireteam.matches._recording import Excerpt, record_captures
+from fireteam.matches._recording import Excerpt, record_captures, record_stored_captures
 from fireteam.matches._scenario import MatchScenario
 from fireteam.reports._cast import flag_cast
 from fireteam.reports._events import events
@@ -19,7 +19,6 @@ from fireteam.reports._flag_scene import flag_scene, score_text
 from fireteam.reports._replay import Replay, packed_to_fit
 from fireteam.reports._tracks import Data
 from fireteam.runs._progress import Observer
-from fireteam.storage._csv import CSV_DECIMALS
 
 
 def watch_match(
@@ -59,15 +58,12 @@ def watch_match(
 def watch_saved_match(
     folder: MatchFolder, scenario: MatchScenario, run: int, capture: int, observer: Observer
 ) -> Replay:
-    """Play a run again from its seed, and check it against what was saved."""
-    excerpt = record_captures(scenario, run, capture, observer)
+    """Replay a run from its stored orders. A run that has not ended yet is played afresh."""
     if run in folder.run_numbers():
-        played = [round(seconds, CSV_DECIMALS) for seconds in excerpt.match.capture_seconds]
-        if folder.read_run(run, scenario).capture_seconds[: len(played)] != played:
-            raise InputError(
-                f"{folder.path}: run {run} no longer plays out as it did; "
-                "the rules, its scenario or a commander's file has changed"
-            )
+        match, decisions = folder.read_run(run, scenario), folder.read_decisions(run)
+        excerpt = record_stored_captures(scenario, match, decisions, run, capture, observer)
+    else:
+        excerpt = record_captures(scenario, run, capture, observer)
     return match_replay(excerpt, scenario, run, capture)
 
 
