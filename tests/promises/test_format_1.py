@@ -126,3 +126,9 @@ def test_a_learner_knows_what_it_knew_and_goes_on(name):
 )
 def test_a_newer_format_is_refused_by_name_and_nothing_changes(name, read):
     checks.newer_format_is_refused(name, read)
+
+
+def test_matches_are_replayed_without_their_learner():
+    page = fireteam.report("matches").read_text("utf-8")
+    assert "from capture 1" in page
+    assert "There are no" not in page

@@ -114,8 +114,8 @@ def test_no_replay_is_shown_of_a_match_that_would_now_go_otherwise(visit, tmp_pa
     table = tmp_path / "table.toml"
     table.write_text(TABLE)
     adapt(MatchScenario(learner=str(table), runs=1, captures=3), out=tmp_path / "match")
-    (copy,) = (tmp_path / "match").glob("commanders/*/table.toml")
-    copy.write_text(TABLE.replace("attack", "roam"))
+    orders = tmp_path / "match" / "run-1" / "decisions.csv"
+    orders.write_text(orders.read_text().replace(",2,0,0,2,", ",0,4,0,0,"))
     page = visit(report(tmp_path / "match"))
     assert "no replays" in texts(page, ".notice")[0]
     assert page.locator(".viewer").count() == 0

@@ -12,7 +12,7 @@ from fireteam.own_game._run import check_games, checked_team, own_run
 from fireteam.own_game._scores import scores_of
 from fireteam.runs._progress import Observer
 from fireteam.search._trials import Trial, answered
-from fireteam.storage._files import PathLike
+from fireteam.storage._files import PathLike, checked_path
 from fireteam.trees import Team
 
 _SEEDS = range(2**31)
@@ -64,7 +64,8 @@ class ExternalGame(GameSettings):
         Raises:
             InputError: The file cannot be read, or a setting is wrong.
         """
-        return super().load(Path(path, GAME_FILE) if Path(path).is_dir() else path, **changes)
+        is_folder = checked_path(path).is_dir()
+        return super().load(Path(path, GAME_FILE) if is_folder else path, **changes)
 
     def describe(self) -> str:
         """Return the language's name, the team's size and the seed, in a line."""

@@ -12,7 +12,7 @@ from fireteam._errors import InputError, quote
 from fireteam.runs._folder import BEST_TEAM
 from fireteam.runs._task import VALIDATION_GAMES, RunScenario
 from fireteam.search._settings import MAX_GAMES, SearchSettings
-from fireteam.storage._files import read_text
+from fireteam.storage._files import checked_path, read_text
 from fireteam.storage._settings import Integer, Number, Settings, setting
 from fireteam.storage._toml import read_table
 from fireteam.trees import Language, Team
@@ -30,7 +30,7 @@ def is_game_table(table: Mapping[str, Any]) -> bool:
 
 def find_game_file(path: Path) -> Path | None:
     """The game file that this path names, if it names one. Nothing is run."""
-    if path.is_dir():
+    if checked_path(path).is_dir():
         return path / GAME_FILE if (path / GAME_FILE).is_file() else None
     if path.name == GAME_FILE:
         return path
@@ -70,7 +70,7 @@ def _read_team(given: object) -> object:
     if isinstance(given, Team):
         return {"name": given.source, "trees": str(given)}
     if given and isinstance(given, str | os.PathLike):
-        path = Path(given) / BEST_TEAM if Path(given).is_dir() else Path(given)
+        path = Path(given) / BEST_TEAM if checked_path(given).is_dir() else Path(given)
         return {"name": str(path), "trees": read_text(path)}
     return given
 

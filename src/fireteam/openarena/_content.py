@@ -6,12 +6,13 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path, PurePosixPath
 
 from fireteam._errors import InputError, quote, suggest
+from fireteam.storage._files import checked_path
 
 _PHRASES_FILE, _PATTERNS_FILE = "botfiles/teamplay.h", "botfiles/match.c"
-# Bots then heed what the console tells one of them, which nobody else sees.
+# With this opening in its chat patterns, a bot heeds the console's private messages.
 _OPENING = 'EC"("|EC"[", NETNAME'
 _CONSOLE_OPENING = '"console_tell: "EC"("|'
-# The bots understand only one of their leader's wordings as shipped, so they never defend.
+# As shipped, bots miss most of their leader's wordings and never defend. They understand these.
 _UNDERSTOOD = {
     "iamteamleader": '"I am the leader";',
     "whoisteamleader": '"who is the leader";',
@@ -30,7 +31,7 @@ class Content:
         self._holders: dict[str, Path] = {}
         for pack in [*reversed(installed), *added]:
             try:
-                with zipfile.ZipFile(pack) as archive:
+                with zipfile.ZipFile(checked_path(pack)) as archive:
                     self._holders |= dict.fromkeys(map(str.lower, archive.namelist()), pack)
             except zipfile.BadZipFile:
                 raise InputError(f"{pack}: this is not a .pk3 file, or it is cut off") from None
@@ -59,6 +60,6 @@ class Content:
 
 
 def installed_packs(prints: Iterable[str]) -> list[Path]:
-    """From what the server prints as it starts."""
+    """Read the installed packs from what the server prints as it starts."""
     found = (re.fullmatch(r"(/.*\.pk3) \(\d+ files\)\n", text) for text in prints)
     return [Path(match[1]) for match in found if match]

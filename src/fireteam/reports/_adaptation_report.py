@@ -1,6 +1,6 @@
 """The report on the runs of `adapt`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from statistics import fmean
 from typing import Any
 
@@ -44,14 +44,14 @@ def adaptation_report(folder: MatchFolder, observer: Observer) -> str:
     observer.stage_began("reporting", 0, None)
     warnings = [*_missing(evidence), *describe_early_ends(result), folder.note_other_rules()]
     warnings.append(folder.note_edit())
-    replays = []
+    replays: list[Replay] = []
     try:
         if isinstance(scenario, MatchScenario):
-            replays = _replays(folder, scenario, numbers[typical], result.runs[typical])
+            # The early replay is kept even if the late one fails.
+            replays += _replays(folder, scenario, numbers[typical], result.runs[typical])
     except InputError:
-        warnings.append(
-            "There are no replays: the rules, the scenario or a commander's file changed."
-        )
+        later = "later " * len(replays)
+        warnings.append(f"There are no {later}replays: the rules or a file in the folder changed.")
     return render(
         "adaptation.html",
         result=result,
@@ -128,11 +128,13 @@ def _course(result: Adaptation, evidence: Evidence, typical: int) -> dict[str, A
     }
 
 
-def _replays(folder: MatchFolder, scenario: MatchScenario, run: int, match: Match) -> list[Replay]:
+def _replays(
+    folder: MatchFolder, scenario: MatchScenario, run: int, match: Match
+) -> Iterator[Replay]:
     """Replay the first captures and, in a long enough match, the last."""
     late = len(match.scorers) + 1 - CAPTURES_IN_A_REPLAY
     captures = [1, late] if late > 1 else [1]
-    return [watch_saved_match(folder, scenario, run, capture, Observer()) for capture in captures]
+    return (watch_saved_match(folder, scenario, run, capture, Observer()) for capture in captures)
 
 
 def _learned(result: Adaptation) -> Table | None:

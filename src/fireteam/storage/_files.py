@@ -18,7 +18,6 @@ Model = TypeVar("Model", bound="pydantic.BaseModel")
 
 MAX_FILE_BYTES = 2_000_000
 PARTIAL_SUFFIX = ".partial"
-_MAX_NAME_LENGTH = 255
 
 
 def checked_path(given: PathLike) -> Path:
@@ -27,16 +26,15 @@ def checked_path(given: PathLike) -> Path:
     Methods such as `Path.is_dir` raise on such a path, so check it before asking them.
     """
     path = Path(given)
-    # The system does not look at a name that lies in a missing folder.
-    is_too_long = any(len(name) > _MAX_NAME_LENGTH for name in path.parts)
-    try:
-        path.lstat()
-    except ValueError:
-        raise InputError(f"{quote(str(path))} has a character that no path can have") from None
-    except OSError as error:
-        is_too_long |= error.errno == errno.ENAMETOOLONG
-    if is_too_long:
-        raise InputError(f"{quote(str(path))} is too long to name a file")
+    # Each name is also tried alone, since the system stops at the first folder that is missing.
+    for part in (path, *path.parts):
+        try:
+            os.lstat(part)
+        except ValueError:
+            raise InputError(f"{quote(str(path))} has a character that no path can have") from None
+        except OSError as error:
+            if error.errno == errno.ENAMETOOLONG:
+                raise InputError(f"{quote(str(path))} is too long to name a file") from None
     return path
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import filelock
 
 from fireteam._errors import InputError
-from fireteam.storage._files import PARTIAL_SUFFIX, require_folder, write_text
+from fireteam.storage._files import PARTIAL_SUFFIX, checked_path, require_folder, write_text
 
 RESULT_FORMAT = 1
 
@@ -18,7 +18,7 @@ class Folder:
     """`record` names the file that shows that work was begun here."""
 
     def __init__(self, path: Path, record: str) -> None:
-        self.path, self.record_path = path, path / record
+        self.path, self.record_path = checked_path(path), path / record
         self.scenario_path = path / "scenario.toml"
         self.result_path = path / "result.json"
         self.report_path = path / "report.html"

@@ -19,7 +19,7 @@ from fireteam.matches._folder import MatchFolder
 from fireteam.own_game import OwnRun
 from fireteam.reports._folders import is_battle, open_folder
 from fireteam.runs._folder import RunFolder
-from fireteam.storage._files import PathLike
+from fireteam.storage._files import PathLike, checked_path
 from fireteam.trees import Team
 
 Given = PathLike | Team | Run | OwnRun | Adaptation | PlaybookAdaptation
@@ -76,7 +76,7 @@ def _name(value: Given) -> str:
 def _opened(value: Given) -> TeamEntry | AdaptEntry:
     if isinstance(value, Team | Run | OwnRun | Adaptation | PlaybookAdaptation):
         return value
-    if not (path := Path(value)).exists():
+    if not (path := checked_path(value)).exists():
         raise InputError(f"{path}: there is no such file or folder")
     if (rounds := RoundsFolder(path)).holds_rounds():
         return rounds
