@@ -15,7 +15,7 @@ _FORBIDDEN = 1e9
 
 
 def best_allocation(worths: Floats, least: tuple[int, ...], most: tuple[int, ...]) -> list[int]:
-    """The counts within the limits that have the highest total.
+    """Return the counts within the limits that have the highest total worth.
 
     `worths[role, count]` is one role's part of the total. The counts add up to the last column's.
     """
@@ -23,7 +23,7 @@ def best_allocation(worths: Floats, least: tuple[int, ...], most: tuple[int, ...
 
 
 class _Table:
-    """The arrays of one problem, kept because making them takes longer than filling them."""
+    """The working arrays of the dynamic programme, which are reused since they are slow to make."""
 
     def __init__(self, units: int, least: tuple[int, ...], most: tuple[int, ...]) -> None:
         roles, counts = len(least), np.arange(units + 1)
@@ -33,7 +33,7 @@ class _Table:
         # Row r ends with the best totals of roles 0 to r, for 0, 1, 2... units.
         best = np.full((roles, 2 * units + 1), -np.inf)
         self._first = best[0, units:]
-        # At [role, given, total] is the best of `total` units, if that role is given so many.
+        # At [role, given, total] is the best worth of `total` units, if that role gets `given`.
         self._options = np.zeros((roles, units + 1, units + 1))
         self._steps = [
             (
@@ -71,5 +71,5 @@ class _Table:
 
 @lru_cache(maxsize=128)
 def _table(units: int, least: tuple[int, ...], most: tuple[int, ...], thread: int) -> _Table:
-    """Each thread has tables of its own, since solving writes into them."""
+    """Return the table for this thread. Threads cannot share one, since solving writes into it."""
     return _Table(units, least, most)

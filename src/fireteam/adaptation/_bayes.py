@@ -34,12 +34,12 @@ _ALARMING_SLUMP = 0.55
 _STALL_COST = 0.5
 # A lead of this many points over the target calls for the weakest play, and a lag for the best.
 _FULL_CORRECTION = 2
-# More than this is written off, so a spell out of reach of the target is not repaid in full.
+# The lead or lag is capped at this, so a long spell far from the target is not made up in full.
 MOST_OWED = 6
 # A pooled start keeps this much of the pool's opinion and of its certainty. With more certainty,
 # an opponent who differs from the earlier ones would be followed slowly.
 _POOLED_OPINION, _POOLED_CERTAINTY = 0.8, 0.3
-# It counts as this many visits in the running means, so that they soon follow the new opponent.
+# The pool counts as this many visits in the running means, so they soon follow the new opponent.
 _POOLED_VISITS = 10
 
 
@@ -61,7 +61,7 @@ _Share = Annotated[float, pydantic.Field(ge=0, le=1)]
 
 @dataclass
 class _Waiting:
-    """A visit whose result is still adding up. `claim` is its share of the next surprise."""
+    """A visit whose result is still adding up. It gets the share `claim` of the next surprise."""
 
     state: pydantic.NonNegativeInt
     shares: Shares
@@ -132,18 +132,18 @@ class BayesLearner(Learner):
         self._terms = Terms(len(game.roles))
         self._prior = self._terms.prior(self._first_shares, self.settings.curvature)
         self._regressions = [Regression(self._terms.size) for _ in game.states]
-        # With several states, this one learns what holds in all of them.
+        # With several states, this regression learns what holds in all of them.
         self._shared = Regression(self._terms.size) if len(game.states) > 1 else None
-        # For each state, the chance that we score next, and how many visits have ended there.
+        # These hold, for each state, the chance that we score next and the count of ended visits.
         self._values, self._visits = [0.5] * len(game.states), [0] * len(game.states)
         self._waiting: list[_Waiting] = []
-        # How many visits have been judged, and the mean square of the errors in foreseeing them.
+        # These are the count of judged visits, and the mean squared error in predicting them.
         self._judged, self._variance = 0, 0.25
-        # Our share of the last few points, and the points by which we are behind the target.
+        # These are our share of the last few points, and the points by which we trail the target.
         self._form, self._owed = 0.5, 0.0
-        # How far the last few results fell short of what was foreseen, in standard deviations.
+        # This is how far recent results fell short of their predictions, in standard deviations.
         self._slump = 0.0
-        # A loaded file may state each state's best split, which stands until the next decision.
+        # A loaded file may give the best split for each state, which holds until the next decision.
         self._stated_best: list[Shares] | None = None
         self.start()
 
@@ -186,7 +186,7 @@ class BayesLearner(Learner):
         result, variance = visit.result - 0.5, self._variance + 0.008
         error = result - regression.predict(terms, self._state_prior())
         kept = 1 - 1 / self.settings.memory
-        # Results that share their events err together, so only rounds can raise the alarm.
+        # Visits that share events have correlated errors, so only rounds can show a new opponent.
         if is_round:
             self._slump += (_within(-error / variance**0.5, 2) - self._slump) / 8
             kept /= 1 + 4 * max(self._slump - _ALARMING_SLUMP, 0)
@@ -209,7 +209,7 @@ class BayesLearner(Learner):
             need = (2 - 2 * self._form) ** 3 + self._judged / (self._judged + 100)
             prior = self._state_prior() + self._experiment(need)
             return self._allocate(regression.estimate(prior), regression)
-        # What is owed settles at whatever effort holds the target, against any opponent.
+        # This is integral control: the lag settles at whatever effort holds the target.
         effort = _within(self._owed / _FULL_CORRECTION, 1)
         need = 0.5 + (2 - 2 * self._form if effort >= 0 else 2 * self._form) ** 3
         weights = (
@@ -220,9 +220,9 @@ class BayesLearner(Learner):
         return self._allocate(weights, regression)
 
     def _experiment(self, need: float) -> Floats:
-        """A random shift of the prior mean. It moves the posterior most where least is known."""
+        """Draw a shift of the prior mean, which moves the posterior most where least is known."""
         shift = draws(self.seed, self._decisions, self._terms.size)
-        # Experiments lean away from the even split, since plainer splits tell more.
+        # Experiments lean away from the even split, since splits of few roles tell more.
         shift[MIXING] -= 0.7
         shift *= 0.4 * self.settings.exploration * need / len(self.game.roles) ** 0.5
         return shift
@@ -237,7 +237,7 @@ class BayesLearner(Learner):
         return self._allocate(regression.estimate(self._state_prior()), regression)
 
     def _state_prior(self) -> Floats:
-        """The prior mean of any one state, which includes what holds in all of them."""
+        """Return the prior mean for a state, which includes what holds in all states."""
         if not self._shared:
             return self._prior
         return self._prior + self._shared.results / (1 + 1.5 * self.settings.variety)

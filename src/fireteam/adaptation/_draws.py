@@ -11,7 +11,7 @@ _MODULUS, _MULTIPLIER = 2_147_483_647, 48_271
 
 
 def draws(seed: int, decision: int, count: int) -> Floats:
-    """Numbers spread evenly from -1 to 1. Each decision has its own, so no state is saved."""
+    """Draw uniform numbers from -1 to 1. The seed and the decision fix them, so none is saved."""
     start = (seed % _MODULUS * _MULTIPLIER + decision) % _MODULUS
     # Squaring keeps the streams of neighbouring decisions from moving in step.
     for _ in range(3):
@@ -21,5 +21,5 @@ def draws(seed: int, decision: int, count: int) -> Floats:
 
 @cache
 def _powers(count: int) -> NDArray[np.int64]:
-    """Multiplying by these takes 1, 2, 3... steps of the generator at once."""
+    """Return the multipliers that take 1, 2, 3... steps of the generator at once."""
     return np.array([pow(_MULTIPLIER, n + 1, _MODULUS) for n in range(count)], np.int64)

@@ -120,7 +120,7 @@ class Learner(ABC):
         """How many agents there are. Set it when agents join or leave; nothing learned is lost.
 
         Raises:
-            InputError: The roles' limits cannot be met with so many.
+            InputError: The roles' limits cannot be met with that number of agents.
         """
         return self._team_size
 
@@ -221,7 +221,7 @@ class Learner(ABC):
             The agents for each role, in the game's order.
 
         Raises:
-            InputError: The roles' `most` leave no room for so many.
+            InputError: The roles' `most` leave no room for that number of agents.
         """
         if agents is None:
             return dict(zip(self.game.roles, self._counts, strict=True))
@@ -255,7 +255,7 @@ class Learner(ABC):
         return table_text(rows)
 
     def _elapsed(self, time: float) -> float:
-        """The seconds that the current visit has lasted."""
+        """Return the seconds that the current visit has lasted."""
         time = _seconds(time)
         if time < self._since:
             raise InputError(
@@ -276,7 +276,7 @@ class Learner(ABC):
         return dict(zip(self.game.roles, self._limits.deal(shares, agents), strict=True))
 
     def _options(self) -> dict[str, Any]:
-        """The keyword arguments that make a learner like this one."""
+        """Return the keyword arguments that make a learner like this one."""
         return self.settings.model_dump() | {
             "seed": self.seed,
             "first_split": self._first_split,
@@ -316,7 +316,7 @@ class Learner(ABC):
 
     @abstractmethod
     def _choose(self, state: str) -> Shares:
-        """The split to try now."""
+        """Return the split to try now."""
 
     @abstractmethod
     def _learn(self, visit: Visit) -> None:
@@ -324,7 +324,7 @@ class Learner(ABC):
 
     @abstractmethod
     def _best(self, state: str) -> Shares:
-        """The best split that is known for the state."""
+        """Return the best split that is known for the state."""
 
     @abstractmethod
     def _begin_match(self) -> None:
@@ -336,7 +336,7 @@ class Learner(ABC):
 
     @abstractmethod
     def _learned(self) -> dict[str, Any]:
-        """All that `_relearn` needs, as plain data."""
+        """Return all that `_relearn` needs, as plain data."""
 
     @abstractmethod
     def _relearn(self, learned: dict[str, Any]) -> None:

@@ -40,9 +40,9 @@ class RoleLimits:
             )
 
     def deal(self, shares: Shares, agents: int) -> list[int]:
-        """The counts within the limits that are nearest to the shares.
+        """Return the counts within the limits that are nearest to the shares.
 
-        Too few agents for every least are shared out in proportion to those.
+        If the agents are too few for the lower limits, they are dealt in proportion to those.
         """
         counts = whole_agents(shares, agents)
         if not self.named_least and not self.named_most:
@@ -61,7 +61,7 @@ class RoleLimits:
         return counts
 
     def in_units(self, agents: int, units: int) -> tuple[tuple[int, ...], tuple[int, ...]]:
-        """The least and the most, rounded outward, if the agents are dealt out as fewer units."""
+        """Return the limits, rounded outward, for a team that is dealt out as `units` parts."""
         if agents <= units:
             return self.least, self.most
         return (
@@ -71,7 +71,7 @@ class RoleLimits:
 
 
 def first_shares(roles: tuple[str, ...], weights: Mapping[str, float] | None) -> Shares:
-    """Each role's share in the designer's first split or, without one, in the even split."""
+    """Return each role's share in the designer's first split, or else in the even split."""
     if weights is None:
         return (1 / len(roles),) * len(roles)
     _require_roles("first_split", roles, weights)

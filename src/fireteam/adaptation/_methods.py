@@ -9,7 +9,7 @@ from fireteam.storage._settings import Settings
 LEARNERS: Mapping[str, type[TeamLearner | BayesLearner]] = {
     kind.name: kind for kind in (TeamLearner, BayesLearner)
 }
-# Those that take a `target_share`. The first is the one that it implies.
+# These learners take a `target_share`. The first is the default when a share is given.
 AIMING = (BayesLearner.name,)
 
 

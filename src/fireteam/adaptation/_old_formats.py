@@ -126,7 +126,7 @@ class _OldBeliefs:
         return regression
 
     def _candidates(self, agents: int) -> tuple[tuple[Shares, ...], Floats]:
-        """List the splits, and the old terms of each: a constant, shares, and a curve a role."""
+        """List the splits, and the old terms of each: a constant, the shares and their curves."""
         splits = all_splits(self._roles, agents)
         shares = np.array(splits)
         return splits, np.c_[np.ones(len(splits)), shares, 2 * shares * (1 - shares)]

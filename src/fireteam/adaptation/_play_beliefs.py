@@ -12,14 +12,14 @@ from fireteam.trees._playbook import Playbook
 
 # A new opponent shows this much of the differences between the plays that the known ones showed.
 _TRUST = 0.5
-# The variance of a new opponent's strength, which moves all win rates together, and of what the
-# table cannot foresee about each play.
+# These are the variances of a new opponent's strength, which moves all win rates together, and of
+# what the table cannot foresee about each play.
 _STRENGTH_VARIANCE, _PLAY_VARIANCE = 0.005, 0.05
-# The variance of one round's result about its play's win rate.
+# This is the variance of one round's result about its play's win rate.
 _RESULT_VARIANCE = 0.12
-# The chance that the opponent changes before any one round.
+# This is the chance that the opponent changes before any one round.
 _CHANGE = 0.02
-# Each round moves the usual win rates so far toward the present ones, which mends a wrong table.
+# Each round moves the prior win rates this far toward the current ones, to mend a wrong table.
 _DRIFT = 0.005
 # A play's recent share of the rounds reaches back over about five of them.
 _RECENCY = 0.2
@@ -60,7 +60,7 @@ class PlayBeliefs:
 
 
 def _filled_table(playbook: Playbook) -> Floats:
-    """A row for each play and a column for each opponent. A gap gets the mean of its column."""
+    """Return win rates by play and opponent. A missing one gets its opponent's mean."""
     if not (opponents := playbook.opponents):
         return np.full((len(playbook.plays), 1), 0.5)
     table = np.array([[play.wins.get(it, np.nan) for it in opponents] for play in playbook.plays])

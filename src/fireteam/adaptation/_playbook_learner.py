@@ -18,13 +18,13 @@ from fireteam.storage._settings import Number, Settings, setting, validate
 from fireteam.trees._playbook import Play, Playbook
 
 _FORMAT = 1
-# A play gets the benefit of this many standard deviations of doubt, give or take the jitter.
+# A play's confidence bound lies this many standard deviations out, give or take the jitter.
 _OPTIMISM, _JITTER = 0.9, 0.2
-# With no target it aims above any win rate, so that the highest is the nearest.
+# With no target the learner aims above any win rate, so that the best play is the nearest.
 _OUT_OF_REACH = 10
-# Each win that is owed raises the aim by this much. More wins than the most are written off.
+# Each win by which the learner trails its target raises its aim by this much, up to this many wins.
 _CORRECTION, _MOST_OWED = 0.3, 4
-# Once it holds this many calls it forgets the older half, which keeps a saved learner small.
+# At this many calls the learner forgets the older half, which keeps its file small.
 _MOST_CALLS = 1000
 
 
@@ -100,9 +100,9 @@ class PlaybookLearner:
         given = {"target_share": target_share, "variety": variety}
         self._settings = validate(PlaybookSettings, given, None)
         self._places = {play.name: place for place, play in enumerate(playbook.plays)}
-        # The calls so far, and the wins by which it is short of its target.
+        # These count the calls so far, and the wins by which the learner trails its target.
         self._decisions, self._owed = 0, 0.0
-        # The calls of finished rounds and, for each state, its call in this round and its beliefs.
+        # These hold the calls of finished rounds, and each state's current call and beliefs.
         self._calls: list[_Call] = []
         self._playing: dict[str, _Call] = {}
         self._beliefs: dict[str, PlayBeliefs] = {}
@@ -219,14 +219,14 @@ class PlaybookLearner:
             self._beliefs_in(call.state).learn(self._places[call.play], call.result)
 
     def _replay(self, calls: list[_Call]) -> None:
-        """Beliefs follow from the calls alone, so a saved learner outlives edits to its plays."""
+        """Rebuild the beliefs from the calls, so a saved learner outlives edits to its plays."""
         self._calls, self._playing, self._beliefs = [], {}, {}
         for call in calls:
             self._learn(call)
 
 
 def graded(playbook: Playbook, result: float) -> float:
-    """A round's result from 0 to 1. With a `score_range`, it is the score's place in that."""
+    """Return a round's result from 0 to 1, which is a score's place in any `score_range`."""
     if not playbook.score_range:
         return checked_result(result)
     if not isinstance(result, Real | np.bool_) or math.isnan(result):

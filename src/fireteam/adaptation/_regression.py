@@ -50,7 +50,7 @@ class Regression:
         return stalls
 
     def estimate(self, prior: Floats) -> Floats:
-        """The posterior mean of the weights of results, under this prior mean."""
+        """Return the posterior mean of the weights of results, under this prior mean."""
         weights: Floats = self._rows[:-2].dot(prior) + self._rows[-2]
         return weights
 
@@ -59,7 +59,7 @@ class Regression:
         self._rows[-2] = weights - self.covariance.dot(prior)
 
     def predict(self, terms: Floats, prior: Floats) -> float:
-        """The result to expect, under this prior mean."""
+        """Return the result to expect, under this prior mean."""
         products = self._rows.dot(terms)
         return float(products[-2] + products[:-2].dot(prior))
 
@@ -81,7 +81,7 @@ class Regression:
         return StoredRegression(results=results, stalls=stalls, covariance=covariance)
 
     def restore(self, stored: StoredRegression) -> None:
-        """Raises `ValueError` if the numbers are not those of a regression of this size."""
+        """Take the stored numbers, or raise `ValueError` if they do not fit this regression."""
         rows = np.array([*stored.covariance, stored.results, stored.stalls])
         if rows.shape != self._rows.shape or not np.allclose(rows[:-2], rows[:-2].T):
             raise ValueError("the numbers do not fit the roles")

@@ -35,7 +35,7 @@ def whole_agents(shares: Sequence[float], agents: int) -> list[int]:
 
 @cache
 def all_splits(roles: int, agents: int) -> tuple[Shares, ...]:
-    """Every way to split the agents or, if there are over 300, to split a smaller team."""
+    """List every way to split the agents or, if there are over 300, to split a smaller team."""
     agents = max(agents, 1)
     while agents > 1 and math.comb(agents + roles - 1, agents) > _MOST_SPLITS:
         agents -= 1

@@ -15,7 +15,7 @@ from fireteam.adaptation._learner import Learner, Visit
 from fireteam.adaptation._shares import Shares
 from fireteam.storage._settings import Integer, Number, Settings, setting, validate
 
-# What is expected of a genome that nothing is known about. Fitness is scaled to run from 0 to 1.
+# An untried genome is expected to have this fitness, on a scale from 0 to 1.
 _NEUTRAL = 0.5
 
 

@@ -30,18 +30,18 @@ class Terms:
         self._scales[FIRST_OF_ROLES:] = np.diag(self._own * roles)
 
     def of(self, shares: Sequence[float]) -> Floats:
-        """The terms of a split."""
+        """Return the terms of a split."""
         terms: Floats = self._scales.dot(_measures(shares, self.roles))
         terms[LEVEL] = self._level
         return terms
 
     def worths(self, weights: Floats, units: int) -> Floats:
-        """For each role, what 0, 1, 2... of so many units add to the weighted sum of the terms."""
+        """Return what each role adds to the weighted sum of terms, with 0 to `units` units."""
         worths: Floats = weights.dot(self._scales).reshape(-1, 3).dot(_ladder(self.roles, units))
         return worths
 
     def weights(self, level: float, slopes: Floats, curves: Floats) -> Floats:
-        """The weights that give the even split this level, and each role this slope and curve."""
+        """Return weights that give the even split this level, and each role a slope and curve."""
         weights = np.zeros(self.size)
         weights[LEVEL] = level / self._level
         weights[FIRST_OF_ROLES::3] = slopes / self._own[0]
@@ -49,7 +49,7 @@ class Terms:
         return weights
 
     def prior(self, first: Sequence[float], curvature: float) -> Floats:
-        """Weights under which `first` is the best split, and wins half its rounds.
+        """Return weights under which `first` is the best split, and wins half its rounds.
 
         A split loses worth with its squared distance from `first`, and for each of the roles of
         `first` that it leaves empty.
@@ -74,6 +74,6 @@ def _measures(shares: Sequence[float], roles: int) -> list[float]:
 
 @cache
 def _ladder(roles: int, units: int) -> Floats:
-    """The three measures, as rows, of a role with 0, 1, 2... of the units."""
+    """Return the three measures, as rows, of a role with 0 to `units` units."""
     shares = [count / units for count in range(units + 1)]
     return np.reshape(_measures(shares, roles), (-1, 3)).T.copy()

@@ -28,7 +28,7 @@ from fireteam.trees import Team
 # Raise this with any change to the rules that can change how a game ends. Stored runs record it.
 RULES_VERSION = 2
 
-# Readings come from one game in so many. They depend only on the game, and not on its batch.
+# Every third game gives 20 samples of readings. They depend on the game, and not on its batch.
 _GAMES_FOR_A_SAMPLE, _SAMPLES_IN_A_GAME = 3, 20
 
 
@@ -42,7 +42,7 @@ class Totals:
     updates: int = 0
     team_health: int = 0
     enemy_health: int = 0
-    # The part of `team_health` that is from games won.
+    # This is the part of `team_health` that is from games won.
     winning_health: int = 0
 
     @property
@@ -53,7 +53,7 @@ class Totals:
         return Totals(**{name: value + getattr(other, name) for name, value in vars(self).items()})
 
 
-# The rows of what `Arena.play` gives, which has a column for each game.
+# These name the rows of what `Arena.play` gives, which has a column for each game.
 ENDING = tuple(name for name in vars(Totals()) if name != "games")
 
 
@@ -107,7 +107,7 @@ class Arena:
         threads: int,
         on_games: Callable[[int], None] | None = None,
     ) -> list[NDArray[Any]]:
-        """The `rows` of each team's numbered games. A seed and a number fix a game.
+        """Return the `rows` of each team's numbered games. A seed and a number fix a game.
 
         `on_games` is told how many games have ended, as each batch does.
         """
@@ -125,7 +125,7 @@ class Arena:
         try:
             for batch in batches(lineups, self.rules.max_updates, threads) if lineups else ():
                 running.append(pool.submit(self._play_batch, seed, batch))
-                # Enough to keep every thread busy, and no more than that waits in memory.
+                # Only enough batches to keep every thread busy wait in memory.
                 if len(running) > 8 * threads:
                     collect()
             while running:
@@ -136,7 +136,7 @@ class Arena:
         return [table[:, first:end] for first, end in pairwise(ends)]
 
     def record(self, team: Team, seed: int, number: int, updates: int) -> Recording:
-        """Play one game again, which is known to last for so many updates."""
+        """Play one game again, which is known to last for `updates` updates."""
         games, play_until = self._start(team, seed, range(number, number + 1))
         play_until(0)
         recorder = Recorder(self._worlds, games, updates)
@@ -154,7 +154,7 @@ class Arena:
     def _start(
         self, team: Team, seed: int, numbers: range
     ) -> tuple[NDArray[np.void], Callable[[int], None]]:
-        """New games, and a function that plays them up to an update."""
+        """Return new games, and a function that plays them up to an update."""
         trees, uses_teamwork, *_ = self._lineup(Series(team, numbers))
         instructions, roots = flatten(trees)
         games = new_games(self._worlds, seed, numbers, roots, uses_teamwork)

@@ -42,7 +42,7 @@ class Lineup(NamedTuple):
 
 
 class Batch(NamedTuple):
-    """All but the instructions have a row for each game."""
+    """Games for one call of the engine. Each array but `instructions` has a row for each game."""
 
     instructions: NDArray[np.void]
     numbers: NDArray[np.uint64]
@@ -52,7 +52,7 @@ class Batch(NamedTuple):
 
 
 def batches(lineups: Sequence[Lineup], max_updates: int, threads: int) -> Iterator[Batch]:
-    """Every game of the line-ups, in order."""
+    """Yield every game of the line-ups, in order, in batches."""
     instructions, places = flatten([tree for each in lineups for tree in each.trees])
     agents = np.array([len(each.trees) for each in lineups])
     roots = np.full((len(lineups), agents.max()), NONE)

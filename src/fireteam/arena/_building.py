@@ -60,7 +60,7 @@ def build_flag_world(rules: FlagRules, layout: Layout) -> NDArray[np.void]:
 def build_short_match_world(
     rules: ShortMatchRules, layout: Layout, routine: Routine | None
 ) -> NDArray[np.void]:
-    """Without a routine, trees must drive blue as well as red."""
+    """Build the world of short matches. Without a routine, trees must drive blue too."""
     worlds = build_flag_world(rules, layout)
     world = record_at(worlds, 0, World)
     world.capture_limit = rules.capture_limit

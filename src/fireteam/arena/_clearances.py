@@ -10,14 +10,14 @@ from numpy.typing import NDArray
 from fireteam.arena._rules import Movement
 from fireteam.arena._world import MAX_SQUARES, World
 
-# Distances are exact out to so many squares, which is beyond the widest disc of feelers.
+# Distances are exact out to `_REACH` squares, which is beyond the widest disc of feelers.
 _REACH, _SQUARES_IN_A_RADIUS = 8, 6
 # Rounding in single precision moves a point less than this, anywhere on the largest map.
 _ROUNDING = 0.05
 
 
 def set_clearances(world: World, movement: Movement, walls: NDArray[np.float64]) -> None:
-    """The world must have its size and its sides."""
+    """Fill in each square's distance to a wall. The world must have its size and its sides."""
     width, height = float(world.width), float(world.height)
     kits = [kit for camp in world.sides for kit in camp.kits if kit.speed]
     discs = [_disc(movement, float(kit.speed)) for kit in kits]
@@ -41,7 +41,7 @@ def set_clearances(world: World, movement: Movement, walls: NDArray[np.float64])
 
 
 def _disc(movement: Movement, speed: float) -> tuple[float, float]:
-    """How far ahead of an agent its disc is centred, and the radius that holds all it can touch."""
+    """Return how far ahead to centre a disc that holds all an agent can touch, and its radius."""
     step, front = speed + 1, movement.front_feeler * speed
     centre = max(front - step, 0) / 2
     to_the_side = abs(cmath.rect(movement.side_feeler, movement.feeler_angle) - centre)
@@ -49,7 +49,7 @@ def _disc(movement: Movement, speed: float) -> tuple[float, float]:
 
 
 def _spread(squares: NDArray[np.uint8]) -> NDArray[np.uint8]:
-    """Give each square the least of its column's, plus the squared gap between the two."""
+    """Take one pass of the squared Euclidean distance transform, along the columns."""
     least = squares.copy()
     for shift in range(1, _REACH + 1):
         gap = (shift - 1) ** 2

@@ -12,7 +12,7 @@ MAX_UPDATES = 1_000_000
 MAX_WALLS = 20_000
 
 UPDATES_A_SECOND = 60
-# A measured game is sampled once in so many updates.
+# This many updates pass between two samples of a measured game.
 SAMPLE_PERIOD = 16
 
 # The map's own four sides come first in the list of walls.

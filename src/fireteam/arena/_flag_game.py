@@ -68,7 +68,7 @@ class ArenaFlagGame:
         return all(self._teams)
 
     def copy(self) -> "ArenaFlagGame":
-        """Return a game that goes on from here apart from this one. It must not be recording."""
+        """Return an independent game that goes on from this point. This must not be recording."""
         twin = copy.copy(self)
         twin._games, twin._teams = self._games.copy(), [*self._teams]
         twin._game = twin._games[0]
@@ -91,7 +91,7 @@ class ArenaFlagGame:
         command["due_at"] = now + (self._delay if now else 1)
 
     def follow(self, side: int, team: Team | None) -> None:
-        """With no team, the side's agents keep their roles until they are given others."""
+        """Have the side follow trees. With no team, its agents keep their roles until ordered."""
         if team is self._teams[side]:
             return
         if self.recorder:

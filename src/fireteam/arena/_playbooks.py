@@ -9,7 +9,7 @@ from fireteam.trees._playbook import Playbook
 
 
 def load_playbook(path: PathLike) -> Playbook:
-    """Its language is the paper's, with each further set of words that some play uses."""
+    """Read a playbook, in the paper's language with each further set of words that it uses."""
     playbook = Playbook.load(path, language_of(WORD_SETS))
     words = [word for play in playbook.plays for word in further_words(play.team)]
     language = language_of([SET_OF_WORD[word] for word in words])

@@ -49,7 +49,7 @@ def _encoded(tree: Tree) -> bytes:
 
 
 def _jumps(tree: Tree) -> list[tuple[int, int]]:
-    """For each condition, the test or action that comes next if it holds, and if it does not."""
+    """Find, for each condition, the next test or action if it holds, and if it does not."""
 
     def start_of(index: int) -> int:
         while tree.nodes[index].operation in _LOGIC:

@@ -60,7 +60,7 @@ class Recording:
 
 
 class Recorder:
-    """Takes a game that has started, as its first frame. Call `note` after each later update."""
+    """A recorder of a game that has started. Call `note` after each later update."""
 
     def __init__(
         self, worlds: NDArray[np.void], games: NDArray[np.void], updates: int = MAX_FRAMES

@@ -61,7 +61,7 @@ def _named_maps(settings: Mapping[str, Any]) -> list[Any]:
 
 
 class ArenaScenario(BaseScenario):
-    """Beside its fields, it takes `walls` and `scale`, which say how to read a Tiled map."""
+    """A scenario with a map. It also takes `walls` and `scale`, for reading a Tiled map."""
 
     map: NamedMap
 

@@ -14,7 +14,7 @@ from fireteam.trees._printing import OPERATORS, expression_text
 
 _LOGIC = {Operation.AND: "Sequence", Operation.OR: "Fallback", Operation.NOT: "Inverter"}
 _RESERVED = ("root",)
-# Scripts have neither of these. Our own words start with a capital, which no sensor does.
+# Scripts lack these two operations. Our nodes start with a capital, as no sensor does.
 _OUR_NODES = {
     Operation.MODULUS: "Result = fmod(Left, Right)",
     Operation.POWER: "Result = pow(fabs(Left), Right)",
@@ -50,14 +50,14 @@ def _node(part: Part) -> Element:
         return Element("Condition", ID=unreserved(part.node.name, _RESERVED))
     if part.operation in (Operation.GREATER, Operation.SMALLER):
         return _comparison(part)
-    # Unlike its kin, WhileDoElse tests again while an action runs, and lets an action fail.
+    # Unlike IfThenElse, WhileDoElse tests again while an action runs, and lets an action fail.
     node = Element(_LOGIC.get(part.operation, "WhileDoElse"))
     node.extend(map(_node, part.arguments))
     return node
 
 
 def _action(part: Part) -> Element:
-    """The action, after scripts that put its numbers on the blackboard afresh in every tick."""
+    """Return the action, after scripts that put its numbers on the blackboard in every tick."""
     title = "-".join(node.name for node in (part.node, *choices_of(part)))
     action = Element("Action", ID=unreserved(title, _RESERVED))
     if not numbers_of(part):
@@ -83,10 +83,10 @@ def _comparison(part: Part) -> Element:
 
 
 def _value(part: Part, steps: Element, numbers: Iterator[int]) -> str:
-    """A term of a script. Each operation is a step, since scripts group them wrongly."""
+    """Return a script's term. Each operation is its own step, since scripts group them wrongly."""
     if part.operation is Operation.SENSE:
         name = part.node.name
-        # A script reads these letters as a value, whatever follows them.
+        # A script reads any name that starts with `true` or `false` as that value.
         return name.capitalize() if name.startswith(("true", "false")) else name
     if part.operation is Operation.CONSTANT:
         return _constant(part.node.operand)
@@ -104,7 +104,7 @@ def _value(part: Part, steps: Element, numbers: Iterator[int]) -> str:
     else:
         result = f"({left} {OPERATORS[part.operation][0]} {right})"
     if part.operation in (Operation.DIVIDE, Operation.MODULUS):
-        # `==` allows a small difference.
+        # A script's `==` allows a small difference.
         result = f"(({right} > 0.0) || ({right} < 0.0)) ? {result} : 1.0"
     finite = f"({term} > {LARGEST}) ? {LARGEST} : (({term} < (-{LARGEST})) ? (-{LARGEST}) : {term})"
     SubElement(steps, "Script", code=f"{term} := {result}; {term} := {finite}")

@@ -19,7 +19,7 @@ from fireteam.trees import Team, Tree
 from fireteam.trees._nodes import NUMBER, Node, Operation
 from fireteam.trees._parts import Part
 
-# Keywords of either language that Python lacks, and lower-case macros of common headers.
+# These are the keywords of C and C++ that Python lacks, and common headers' lower-case macros.
 _RESERVED = """
 alignas alignof and_eq asm auto bitand bitor bool case catch char char16_t char32_t char8_t
 co_await co_return co_yield compl complex concept const const_cast consteval constexpr constinit
@@ -36,7 +36,7 @@ static inline double ${name}_finite(double x) {
     return isnan(x) ? 0.0 : x > DBL_MAX ? DBL_MAX : x < -DBL_MAX ? -DBL_MAX : x;
 }"""
 _PAIR = "double a, double b"
-# The parameters and result of each.
+# Each helper function has its parameters and the expression that it returns.
 _HELPERS = {
     Operation.DIVIDE: (_PAIR, "b > 0.0 || b < 0.0 ? ${name}_finite(a / b) : 1.0"),
     Operation.MODULUS: (_PAIR, "b > 0.0 || b < 0.0 ? fmod(a, b) : 1.0"),

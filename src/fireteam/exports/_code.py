@@ -55,13 +55,13 @@ class Dialect:
         return f"{self.helper('finite')}({text})" if operation in SUMS else text
 
     def _argument(self, part: Part) -> str:
-        """Targets disagree on how tightly operators bind, so none of that is relied on."""
+        """Write an operand, with brackets, since targets disagree on how tightly operators bind."""
         is_closed = not part.arguments or part.operation in (*CALLED, *SUMS)
         return self.expression(part) if is_closed else f"({self.expression(part)})"
 
 
 def statements(tree: Tree) -> Iterator[tuple[int, str, Part | None]]:
-    """Each line's indent, its word (if, elif, else or return), and its test or action."""
+    """Yield each line's indent, its word (if, elif, else or return), and its test or action."""
     for line in tree_lines(tree):
         index = line.action if line.test is None else line.test
         word = line.text.split()[0].removesuffix(":")
@@ -71,7 +71,7 @@ def statements(tree: Tree) -> Iterator[tuple[int, str, Part | None]]:
 def braced_statements(
     tree: Tree, dialect: Dialect, returning: Callable[[Part], list[str]]
 ) -> list[str]:
-    """A function's body in the style of C. `returning` gives the lines that return an action."""
+    """Write a function's body as C does. `returning` gives the lines that return an action."""
     lines: list[str] = []
     # Every branch returns, so there is no need for `else`.
     open_at: list[int] = []
@@ -89,7 +89,7 @@ def braced_statements(
 
 
 def terms_of(action: Part, number: Callable[[Part], str]) -> str:
-    """An action's name and arguments, between commas. `number` writes those that are numbers."""
+    """Write an action's name and arguments, between commas. `number` writes each number."""
     terms = [
         number(part) if part.node.type == NUMBER else f'"{part.node.name}"'
         for part in (action, *action.arguments)
@@ -106,7 +106,7 @@ def numbers_of(action: Part) -> list[Part]:
 
 
 def most_arguments(language: Language) -> tuple[int, int]:
-    """The most choices that any action takes, and the most numbers."""
+    """Return the most choices that any action takes, and the most numbers."""
     kinds = [action.arguments for action in nodes_of(language, Operation.ACT)]
     choices = max(len(each) - each.count(NUMBER) for each in kinds)
     return choices, max(each.count(NUMBER) for each in kinds)
@@ -121,7 +121,7 @@ def operations_in(team: Team) -> set[Operation]:
 
 
 def unreserved(name: str, reserved: Collection[str]) -> str:
-    """The name, with `_` added if it is reserved. `int_` gets one too, to stay apart from `int`."""
+    """Add `_` to a name that is reserved. `int_` gets one too, to stay apart from `int`."""
     return f"{name}_" if name.rstrip("_") in reserved else name
 
 

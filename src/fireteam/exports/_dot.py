@@ -27,7 +27,7 @@ def write(team: Team, name: str) -> str:
 
 
 def _drawn(part: Part, number: int, numbers: Iterator[int]) -> Iterator[str]:
-    """Each node has a number of its own, or two with one label would merge."""
+    """Write the nodes and edges. Nodes are numbered, or two with one label would merge."""
     if part.operation is not Operation.IF:
         style = 'style="rounded,filled", fillcolor="#e2f4e4"'
         yield f'n{number} [label="{expression_text(part)}", {style}]'

@@ -57,6 +57,6 @@ def export(team: Team | Playbook, to: str, *, name: str | None = None) -> str:
 
 
 def _identifier(name: str) -> str:
-    """A language's own words were checked when it was made. This is the only other bare text."""
+    """Check the export's name, which is the only bare text that `Language` has not checked."""
     words = "_".join(re.findall("[a-z0-9]+", name.lower()))
     return words if words[:1].isalpha() else f"team_{words}".strip("_")

@@ -22,7 +22,7 @@ static func _finite(x: float) -> float:
 \t\treturn sign(x) * (2.0 - pow(2.0, -52.0)) * pow(2.0, 1023.0)
 \treturn 0.0 if is_nan(x) else x"""
 _PAIR = "a: float, b: float"
-# The parameters and result of each. Godot 3's own `min` and `max` keep only single precision.
+# Each helper has its parameters and result. Godot 3's `min` and `max` keep only single precision.
 _HELPERS = {
     Operation.DIVIDE: (_PAIR, "_finite(a / b) if b != 0.0 else 1.0"),
     Operation.MODULUS: (_PAIR, "fmod(a, b) if b != 0.0 else 1.0"),
@@ -83,10 +83,10 @@ def _sensor(node: Node) -> str:
 
 
 def _constant(value: float) -> str:
-    """Godot rounds a long literal wrongly, so that is given as a whole number and a power of 2."""
+    """Write a number. Godot misrounds a long literal, so that becomes an integer times 2**n."""
     literal = f"{Decimal(repr(value)):f}"
     if "." in literal and sum(map(str.isdigit, literal)) <= _DIGITS_READ_EXACTLY:
         return literal
     exponent = max(math.frexp(value)[1] - 53, -1074)
-    # Not through `float()`, which in Godot 3 keeps only single precision.
+    # This avoids `float()`, which in Godot 3 keeps only single precision.
     return f"({int(math.ldexp(value, -exponent))} * pow(2.0, {exponent}.0))"

@@ -7,7 +7,7 @@ from fireteam.trees import Team
 
 
 def write(team: Team, name: str) -> str:
-    """One line for each key, action and tree, so that a change to a team makes a short diff."""
+    """Write a line for each key, action and tree, so that a change makes a short diff."""
     entries = []
     for key, value in {"comment": NOTICE, **team.to_dict()}.items():
         text = json.dumps(value)

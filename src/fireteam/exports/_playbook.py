@@ -10,7 +10,7 @@ _NOTICE = f"{MARK} To change it, edit the playbook and export it again."
 
 
 def _json(playbook: Playbook, name: str) -> str:
-    """One line for each key of a play, so that a change to one play makes a short diff."""
+    """Write a line for each key of a play, so that a change to one play makes a short diff."""
 
     def lines(table: Mapping[str, object], indent: int) -> str:
         return ",\n".join(f'{" " * indent}"{key}": {json.dumps(it)}' for key, it in table.items())
@@ -21,7 +21,7 @@ def _json(playbook: Playbook, name: str) -> str:
 
 
 def _literals(playbook: Playbook) -> list[str]:
-    """The JSON in short strings. It is all ASCII, and so is quoted alike in the three languages."""
+    """Cut the JSON into short ASCII strings, which all three languages quote alike."""
     text, width = json.dumps(playbook.to_dict()), 72
     return [json.dumps(text[start : start + width]) for start in range(0, len(text), width)]
 

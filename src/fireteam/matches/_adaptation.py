@@ -46,7 +46,7 @@ class Adaptation:
         """Our share of a run's captures.
 
         Args:
-            last: Count only so many captures at the end of each run. With 0, all count.
+            last: Count only this many captures at the end of each run. With 0, all count.
 
         Returns:
             The mean over runs and its 95% interval, or None if nobody ever scored.
@@ -111,7 +111,7 @@ class Adaptation:
 
 
 def learned_table(result: Adaptation) -> list[list[str]]:
-    """The learned split of each state that arose, with the runs and visits that it rests on."""
+    """Tabulate the learned split of each state that arose, with its runs and visits."""
     rows = []
     for state, split in result.learned_splits.items():
         if visits := [run.visits[state] for run in result.runs if run.visits[state]]:
@@ -129,7 +129,7 @@ def describe_learned_table(result: Adaptation) -> str:
 
 
 def turning_point_table(result: Adaptation) -> list[list[str]]:
-    """The paper's rows stand only beside its own learner, and the control's beside any other."""
+    """Tabulate turning points, beside the paper's for its own learner, or else the control's."""
     scenario, controls = result.scenario, Evidence(result.scenario, result.runs).controls
     absolute = {"absolute": result.absolute_turning_points}
     relative = {"relative": result.relative_turning_points}

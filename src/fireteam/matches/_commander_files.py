@@ -13,7 +13,7 @@ COMMANDERS = "commanders"
 
 
 def naming_copies(scenario: MatchSettings) -> MatchSettings:
-    """With the paths that the files' copies have in a folder. Other content has another path."""
+    """Return the scenario with the paths of its files' copies, which depend on their content."""
     return _renamed(scenario, _copy_path)
 
 

@@ -30,7 +30,7 @@ VETERANS = Path(__file__).with_name("veterans")
 
 
 def commanders_for(scenario: MatchSettings, run: int) -> list[Commander]:
-    """Ours, then theirs."""
+    """Make our commander and theirs, in that order, with the seeds of this run."""
     random, commanders = Random(f"{scenario.seed} {run}"), []
     for key, target_share in [("learner", scenario.target_share), ("opponent", None)]:
         try:
@@ -82,7 +82,7 @@ def team_commander(name: str, scenario: MatchSettings) -> Trees:
 
 
 def _veteran(scenario: MatchSettings) -> Path:
-    """The table for this map, or else the one that the game falls back on."""
+    """Return the file of the veteran's table for this map, or else of the game's default table."""
     if not isinstance(scenario, MatchScenario):
         return VETERANS / "openarena.toml"
     tables = {path.stem: path for path in VETERANS.glob("*.toml") if path.stem != "openarena"}

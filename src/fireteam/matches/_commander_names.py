@@ -5,12 +5,12 @@ from collections.abc import Callable
 from pathlib import Path
 
 THEN = "-then-"
-# A folder in a path may have that word in its own name.
+# The word separates two commanders only after a whole name, since a folder's name may hold it too.
 _AFTER_A_NAME = re.compile(rf"(?:^\w*|\.toml|\.json|\.team){THEN}", re.IGNORECASE)
 
 
 def halves(name: str) -> list[str]:
-    """One name, or those of the commanders before and after halfway."""
+    """Split a name into those of the commanders before and after halfway, if it has two."""
     if not (found := _AFTER_A_NAME.search(name)):
         return [name]
     return [name[: found.end() - len(THEN)], name[found.end() :]]
@@ -25,5 +25,5 @@ def with_files_as(name: str, rename: Callable[[Path], object]) -> str:
 
 
 def short_name(name: str) -> str:
-    """Without folders, which a page that is shared should not give away."""
+    """Return the name without its folders, which a shared page should not give away."""
     return with_files_as(name, lambda path: path.name)

@@ -14,9 +14,9 @@ Split = Mapping[str, int]
 
 
 class Commander:
-    """Is told each flag event from its own side's view, and gives the split now in force."""
+    """A side's leader, which is told each flag event and gives the split now in force."""
 
-    # The game time at which it wants `wake` called, if no event comes first.
+    # At this game time `wake` should be called, if no event comes first.
     alarm = math.inf
 
     def __init__(self) -> None:
@@ -26,7 +26,7 @@ class Commander:
         self.state = state
 
     def wake(self, seconds: float) -> bool:
-        """Whether it now has new orders to give."""
+        """Say whether the commander has new orders to give, now that its alarm has gone off."""
         return False
 
     def split(self, agents: int) -> Split:
@@ -61,14 +61,14 @@ class Fixed(Commander):
 
 
 class GamesOwn(Commander):
-    """Leaves the side to the leader that the game itself has."""
+    """A commander that leaves the side to the leader that the game itself has."""
 
     def split(self, agents: int) -> Split:
         return {}
 
 
 class Trees(GamesOwn):
-    """Leaves each agent to its tree."""
+    """A commander that leaves each agent to its tree."""
 
     def __init__(self, team: Team) -> None:
         super().__init__()
@@ -112,8 +112,8 @@ class Stock(Commander):
         return Routine(moods, self._MOOD_SECONDS, self._MOOD_CHANCE)
 
     def _split(self, aggressive: bool, state: str, agents: int) -> Split:
-        # Its table is for four agents, so other teams are dealt out in quarters. Where that
-        # leaves an agent without an order, it keeps its last.
+        # Quake's table is for four agents, so other teams are dealt out in quarters. An agent
+        # that is left without an order keeps its role.
         def quarters(number: int) -> int:
             return (number * self._team_size + 1) // 4
 
@@ -130,7 +130,7 @@ class Stock(Commander):
 
 
 class _Restless(Commander):
-    """Chooses again after a long time with no event, or a passive split could last for good."""
+    """A commander that chooses again after a long lull, so no passive split lasts for good."""
 
     def __init__(self, patience: float) -> None:
         super().__init__()
@@ -193,7 +193,7 @@ class Learning(_Restless):
 
 
 class Switching(Commander):
-    """One commander for so many captures, and then another."""
+    """One commander for the first `captures` captures, and then another."""
 
     def __init__(self, first: Commander, second: Commander, captures: int) -> None:
         super().__init__()

@@ -15,21 +15,21 @@ from fireteam.statistics._intervals import (
     share_over_runs,
 )
 
-# The commander that the control plays. It tries all that a learner can, and learns nothing.
+# The control plays this commander, which tries all that a learner can, and learns nothing.
 CONTROL = "random"
 LAST_CAPTURES = 100
 
-# Counts our captures, and all captures, in some part of a match.
+# A part counts our captures, and all captures, in some part of a match.
 Part = Callable[[Match], Count]
 
 
 def control_scenario(scenario: MatchSettings) -> MatchSettings:
-    """The same matches, with the control in place of our commander."""
+    """Return the same scenario, with the control in place of our commander."""
     return scenario.model_copy(update={"learner": CONTROL, "target_share": None})
 
 
 def early_and_late(captures: int) -> tuple[int, int]:
-    """The lengths of a run's two ends. The first is short, since a learner may learn quickly."""
+    """Return the lengths of a run's early and late parts. Early is short: learning can be quick."""
     early, late = (min(max(captures // parts, 1), LAST_CAPTURES) for parts in (10, 3))
     return early, late
 
@@ -43,13 +43,13 @@ def whole(match: Match) -> Count:
 
 
 def share_in(part: Part, matches: Sequence[Match]) -> Interval | None:
-    """Our mean share, over the matches that reached this part. None if none did."""
+    """Return our mean share over the matches that reached this part, or None if none did."""
     counts = [each for each in map(part, matches) if each[1]]
     return share_over_runs(counts) if counts else None
 
 
 def difference(pairs: Sequence[tuple[Count, Count]], comparisons: int = 1) -> Interval | None:
-    """The second share less the first, over the pairs in which both had a capture."""
+    """Return the second share less the first, over the pairs in which both had a capture."""
     usable = [(first, second) for first, second in pairs if first[1] and second[1]]
     if not usable:
         return None
@@ -59,7 +59,7 @@ def difference(pairs: Sequence[tuple[Count, Count]], comparisons: int = 1) -> In
 
 @dataclass(frozen=True)
 class Evidence:
-    """Two comparisons, since neither is enough.
+    """The late share against both the early share and the control, since neither is enough.
 
     A good fixed table beats the control with no learning, and against an opponent that weakens,
     even the control's share rises.
@@ -84,7 +84,7 @@ class Evidence:
         return counted(match.scorers[: self.early_captures])
 
     def late(self, match: Match) -> Count:
-        """In a run that ended too soon, the early captures do not count as late ones too."""
+        """Count the late captures. In a run that ended too soon, these leave out the early ones."""
         return counted(match.scorers[self.early_captures :][-self.late_captures :])
 
     @property
@@ -134,7 +134,7 @@ class Evidence:
         )
 
     def shares_table(self) -> list[list[str]]:
-        """Early, late and whole shares, with a column for our commander and for the control."""
+        """Tabulate the early, late and whole shares of our commander and of the control."""
         columns = {short_name(self.scenario.learner): self.runs}
         if self.controls:
             columns["The control"] = self.controls
@@ -150,7 +150,7 @@ class Evidence:
         return [["Share of the captures", *columns], *rows]
 
     def describe_differences(self) -> list[str]:
-        """A sentence for each difference that could be measured."""
+        """Write a sentence for each difference that could be measured."""
         found = {"Late less early": self.gain, "Late less the control's": self.lead}
         return [
             f"{label}: {each.scaled(100):+z.1f} points." for label, each in found.items() if each

@@ -19,11 +19,11 @@ FLAGS = "flags"
 
 class GameKind(NamedTuple):
     scenario: type[MatchSettings]
-    # From such a scenario. It refuses one that cannot be played.
+    # This takes such a scenario, and refuses one that cannot be played.
     environment: Callable[[Any], FlagEnvironment]
-    # From a team's size and a seed.
+    # This takes a team's size and a seed.
     stock_leader: Callable[[int, int], Commander]
-    # The version of the game's rules, which stored runs record.
+    # Stored runs record this version of the game's rules.
     rules: int = 1
 
 

@@ -33,7 +33,7 @@ def host(
     typed: SimpleQueue[str],
     show: Callable[[str], None],
 ) -> None:
-    """Red is ours. This ends when `quit` is `typed`, and raises if the server fails."""
+    """Host a match with our bots as red, until `quit` is `typed`. Raise if the server fails."""
     folder = Folder(out, _LEARNER)
     for name in (scenario.learner, scenario.opponent):
         if len(halves(name)) > 1:
@@ -67,7 +67,7 @@ def host(
 
 
 def _commanders(scenario: OpenArenaScenario, folder: Folder) -> list[Commander]:
-    """Ours takes up what the folder's learner knows, under today's settings."""
+    """Make both commanders. Ours starts from the folder's learner, under today's settings."""
     commanders, saved = commanders_for(scenario, 0), saved_learner(folder.path)
     if not saved:
         return commanders

@@ -112,7 +112,7 @@ def _recorded(game: ArenaFlagGame, steps: Sequence[Step], match: Match, capture:
 
 
 def _updates_to_show(match: Match, capture: int) -> tuple[int, int]:
-    """Start at the capture before, or as much later as is needed for this one to fit."""
+    """Return the first and last update to record, so that the capture fits in the replay."""
     times = [round(seconds * UPDATES_A_SECOND) for seconds in (0, *match.capture_seconds)]
     first = max(times[capture - 1], times[capture] - MAX_FRAMES)
     return first, min(first + MAX_FRAMES, times[-1])

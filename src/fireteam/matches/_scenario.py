@@ -134,7 +134,7 @@ class OpenArenaScenario(MatchSettings, ServerRules):
 
 
 def with_files_from(scenario: MatchSettings, folder: Path) -> MatchSettings:
-    """A copy in which the paths of files start at the folder."""
+    """Return a copy in which relative paths start at the folder."""
     table = scenario.model_dump(exclude={"map"})
     scenario._resolve_paths(table, folder)
     return scenario.replace(**table)

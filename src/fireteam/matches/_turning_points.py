@@ -29,13 +29,13 @@ class TurningPoints(NamedTuple):
 
 
 def absolute_turning_point(scorers: Sequence[int]) -> int | None:
-    """The first capture at which we have 15 of the last 20."""
+    """Return the first capture at which we have 15 of the last 20."""
     points = enumerate(recent_points(scorers), WINDOW)
     return next((capture for capture, ours in points if ours >= WINS), None)
 
 
 def relative_turning_point(scorers: Sequence[int]) -> int | None:
-    """The last capture at which the score is level, if we lead from there to the end."""
+    """Return the last capture at which the score is level, if we lead from there to the end."""
     course = leads(scorers)
     if course[-1] <= 0:
         return None
@@ -47,12 +47,12 @@ def worst_deficit(scorers: Sequence[int]) -> int:
 
 
 def recent_points(scorers: Sequence[int]) -> list[int]:
-    """How many of the last 20 were ours, from the 20th capture on."""
+    """Count our captures among the last 20, at each capture from the 20th on."""
     return [sum(scorers[end - WINDOW : end]) for end in range(WINDOW, len(scorers) + 1)]
 
 
 def leads(scorers: Sequence[int]) -> list[int]:
-    """Our lead at the start, and after each capture."""
+    """List our lead at the start, and after each capture."""
     return list(accumulate((1 if ours else -1 for ours in scorers), initial=0))
 
 

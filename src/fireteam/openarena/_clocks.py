@@ -30,7 +30,7 @@ class LockStep:
         self._ending = f"wait {_FRAMES_IN_A_STEP - 1};{server.define_pause()}"
         self.step([f"set sv_fps {FRAME_RATE}", f"set fixedtime {_FRAME_MILLISECONDS}"])
         if not self._is_quirk_there():
-            # This way is slower, but it needs no quirk.
+            # This way is slower, but does not rely on how the server reads `FRAME_RATE`.
             self.step(["set sv_fps 20", "set timescale 1", "set timedemo 1"])
         self.seconds = 0.0
 
@@ -40,7 +40,7 @@ class LockStep:
         return self._server.answer()
 
     def _is_quirk_there(self) -> bool:
-        """Without it, the server either sleeps out each frame, or shortens it and says so."""
+        """Say whether the server reads `FRAME_RATE` in two ways, and so runs without sleeping."""
         # A busy machine can slow any one step.
         for _ in range(4):
             began, prints = time.monotonic(), self.step(["timescale"])

@@ -32,7 +32,7 @@ _SPARE_SLOTS = 8
 
 class OpenArena:
     def __init__(self, rules: ServerRules) -> None:
-        """Servers are started here for a moment, to refuse any map that bots cannot play."""
+        """Start a server for a moment, to refuse any map that bots cannot play."""
         self._rules = rules
         with running_server(_SEALED, Event()) as server:
             self._content = Content(installed_packs(server.ask()), [*map(Path, rules.packs)])
@@ -44,11 +44,11 @@ class OpenArena:
                         raise InputError(f"map: {name} {item.cause}; try ctf_gate1")
 
     def prepare(self) -> None:
-        """Each match has a server of its own, and they share nothing."""
+        """Do nothing, since each match has a server of its own."""
 
     @contextmanager
     def match(self, seed: int, number: int, stop: Event) -> Iterator[ServerMatch]:
-        """The server takes no seed, so no match can be repeated."""
+        """Start a match. The server takes no seed, so no match can be repeated."""
         with self.lock_step(stop) as clock:
             yield ServerMatch(clock, self._rules)
 
@@ -63,7 +63,7 @@ class OpenArena:
     def live_match(
         self, address: Address, typed: SimpleQueue[str], show: Callable[[str], None]
     ) -> Iterator[tuple[ServerMatch, Address]]:
-        """It also gives the address in use, which differs if the port was 0."""
+        """Start a match for people, and give its address, which differs if the port was 0."""
         rules, address = self._rules, _free(address)
 
         def go_back(cause: str) -> list[str]:
@@ -84,7 +84,7 @@ class OpenArena:
         self, network: Mapping[str, object], variables: Mapping[str, object], stop: Event
     ) -> Iterator[Server]:
         with running_server(network, stop, self._content.furnish) as server:
-            # The command line has room for only a few.
+            # The command line has room for only a few variables, so the rest go to the console.
             waves = {"g_respawntime": self._rules.respawn_wave}
             every = {**_CAPTURE_THE_FLAG, **_BOTS, **waves, **variables}
             server.ask(*(f'set {name} "{value}"' for name, value in every.items()))

@@ -28,7 +28,10 @@ class Left(NamedTuple):
 
 
 class Described(NamedTuple):
-    """`side` is None for a spectator. A person's name is not kept, so it can reach no command."""
+    """A player as the server describes it. `side` is None for a spectator.
+
+    A person's name is not kept, so that it can never get into a command.
+    """
 
     slot: int
     side: int | None
@@ -57,7 +60,7 @@ _NO_NAVIGATION = re.compile(r"\^1Fatal: (?:can't open maps/\S+\.aas|aas file .*)
 
 
 def read_events(prints: Iterable[str]) -> Iterator[ConsoleEvent]:
-    """Chat is logged and then echoed. Only that echo starts with words of a player's choosing."""
+    """Read events from the server's prints, skipping echoed chat, which a player could forge."""
     is_echo_due = False
     for text in prints:
         is_echo = is_echo_due and CHAT_MARK in text

@@ -13,7 +13,7 @@ from fireteam.openarena._tracker import Tracker
 
 
 class ServerMatch:
-    """It goes on through changes of map, which only send the flags home.
+    """A match on a server. It goes on through changes of map, which only send the flags home.
 
     `on_unfit` is told why bots cannot play a new map, and gives the commands that mend that.
     """
@@ -59,7 +59,7 @@ class ServerMatch:
             self._is_roster_new, self._own_leaders = False, {}
             for squad in self._squads:
                 squad.reconsider(now)
-            # Newcomers would miss what is said in the same breath.
+            # Bots that are being added would miss orders that were sent in the same step.
             return self._roster.filling()
         commands = []
         for side, squad in enumerate(self._squads):

@@ -27,7 +27,7 @@ class Roster:
         self._players.pop(slot, None)
 
     def bots(self, side: int) -> dict[int, str]:
-        """The names of the side's bots that we added, by slot."""
+        """Return the names of the side's bots that we added, by slot."""
         return {
             slot: name
             for slot, player_side, name in self._players.values()
@@ -35,7 +35,7 @@ class Roster:
         }
 
     def filling(self) -> list[str]:
-        """The commands that bring each side to its size. Bots make way for people."""
+        """Return the commands that bring each side to its size. Bots make way for people."""
         taken = {player.bot_name for player in self._players.values()}
         commands, joining = [], []
         for side in (RED, BLUE):

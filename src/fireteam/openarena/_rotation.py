@@ -11,7 +11,7 @@ _NO_NEXT_MAP = '"nextmap" is:"map_restart 0^7"'
 
 
 def rotation_variables(maps: Sequence[str]) -> dict[str, str]:
-    """Each variable loads its map, and makes the following one the next."""
+    """Return a variable for each map, which loads that map and names the next one."""
     return {
         f"map_{number}": f"map {name};set upcoming vstr map_{(number + 1) % len(maps)};{_GO_ON}"
         for number, name in enumerate(maps)

@@ -41,7 +41,7 @@ class ServerRules(OrderRules):
     packs: tuple[str, ...] = setting((), ".pk3 files with more maps")
     team: Bots = Bots()
     order_repeat: Number = setting(15, "seconds until orders are given again", 2, 1e6)
-    respawn_wave: Integer = setting(0, "the dead return together every so many seconds", 0, 600)
+    respawn_wave: Integer = setting(0, "seconds between the waves in which the dead return", 0, 600)
     live: Live = Live()
 
 

@@ -36,7 +36,7 @@ _PADDING = "." * 900
 
 
 class Server:
-    """What it prints arrives in packets, so a player's text can never start one with a newline."""
+    """A running server. Its prints arrive in packets, so a player's text can never start one."""
 
     def __init__(
         self, process: subprocess.Popen[bytes], output: socket.socket, folder: Path, stop: Event
@@ -46,17 +46,17 @@ class Server:
         self._latest = ""
 
     def send(self, commands: Sequence[str], then: str = f"echo {_END}") -> None:
-        """The last commands must have been answered, since their file is written over."""
+        """Send commands. The last ones must have been answered, since their file is replaced."""
         # The console cuts a line at 255 bytes, and a file may be longer.
         if commands:
             self._commands_path.write_text("\n".join(commands) + "\n", "utf-8")
         line = f"execq commands.cfg;{then}\n" if commands else f"{then}\n"
         assert self._process.stdin
-        with suppress(BrokenPipeError):  # The next read finds out why.
+        with suppress(BrokenPipeError):  # The next read reports why the write failed.
             self._process.stdin.write(line.encode())
 
     def answer(self) -> list[str]:
-        """All that is printed until the commands that were sent have been done."""
+        """Return all that is printed until the commands that were sent have been done."""
         prints, deadline = [], time.monotonic() + HANG_SECONDS
         while (text := self._next_print()) != f"{_END}\n":
             if text:
@@ -76,14 +76,14 @@ class Server:
         return list(filter(None, prints))
 
     def define_pause(self) -> str:
-        """A command that ends an answer, and halts the server until the next one is read."""
-        # It prints more than the socket holds.
+        """Define a command that ends an answer, and halts the server until the next is read."""
+        # The pause prints more than the socket holds, so the server blocks.
         pause = f"echo {_END}" + ";vstr padding" * 6
         self.ask(f'set padding "echo {_PADDING}"', f'set halt "{pause}"')
         return "vstr halt"
 
     def _next_print(self) -> str:
-        """Empty for padding, or if there was none for a moment."""
+        """Return the next print. It is empty if it was padding, or if none came for a moment."""
         if self._stop.is_set():
             raise CancelledError
         try:
@@ -125,22 +125,22 @@ def find_program() -> str:
 def running_server(
     variables: Mapping[str, object], stop: Event, furnish: Callable[[Path], None] = lambda _: None
 ) -> Iterator[Server]:
-    """`furnish` fills the folder in which the server looks first for its files.
+    """Run a server. `furnish` fills the folder in which it looks first for its files.
 
     Once `stop` is set, reading from the server raises `CancelledError`.
     """
-    # The kernel kills it when this thread ends, so it does not outlive even a kill.
+    # The kernel kills the server when this thread ends, even if fireteam is killed.
     command = ["setpriv", "--pdeathsig", "KILL", find_program()]
     ours, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
     with ours, theirs, TemporaryDirectory(prefix="fireteam-") as home:
         ours.settimeout(_POLL_SECONDS)
-        theirs.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 0)  # The least that is allowed.
+        theirs.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 0)  # 0 asks for the least.
         folder = Path(home, "baseoa")
         folder.mkdir()
         furnish(folder)
         for name, value in {**_ALWAYS, **variables, "fs_homepath": home}.items():
             command += ["+set", name, str(value)]
-        # In a session of its own, so that Ctrl-C does not look like a crash.
+        # The server gets its own session, so that Ctrl-C does not look like a crash.
         with subprocess.Popen(
             command,
             bufsize=0,

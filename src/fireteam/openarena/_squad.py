@@ -15,14 +15,14 @@ _WORDS = {
     Role.ESCORT: "follow {carrier}",
     Role.ATTACK: "get the enemy flag",
 }
-# About the time from one base to the other.
+# A bot takes about this long from one base to the other.
 _CROSSING_SECONDS = 15.0
-# The part of that way at which each role ends up.
+# Each role ends up at this share of the way from its own base to the other.
 _STATIONS = {Role.DEFEND: 0.0, Role.ROAM: 0.5, Role.ESCORT: 1.0, Role.ATTACK: 1.0}
 
 
 def whisper(slot: int, sender: str, text: str) -> str:
-    """The command after which one bot believes that another has said this to the team."""
+    """Return the command that makes one bot believe that another has said this to the team."""
     return f'tell {slot} "{CHAT_MARK}({sender}{CHAT_MARK}){CHAT_MARK}: {text}"'
 
 
@@ -66,7 +66,7 @@ class Squad:
         return commands
 
     def appointments(self, bots: Mapping[int, str], others: Mapping[int, str]) -> list[str]:
-        """A bot that takes itself for the leader gives orders. Under our command, none does."""
+        """Return the commands that name the leader. Under our command, no bot thinks it leads."""
         commands = []
         for slot, name in bots.items():
             anyone_else = [other for other in (*others.values(), *bots.values()) if other != name]
@@ -76,7 +76,7 @@ class Squad:
 
 
 def _deal(nearest_first: list[int], split: Mapping[str, int]) -> dict[int, Role]:
-    """As in the arena: the nearest defend, and the other roles are filled from the farthest."""
+    """Deal roles as the arena does: the nearest defend, and the farthest fill the rest."""
     defenders = split.get("defend", 0)
     outward = (Role.ATTACK, Role.ESCORT, Role.ROAM)
     others = [role for role in outward for _ in range(split.get(role.name.lower(), 0))]

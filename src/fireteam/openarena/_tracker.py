@@ -23,7 +23,7 @@ class Flag:
 
 
 class Tracker:
-    """Each method gives the events that follow. One that was missed is made up for by the next."""
+    """The flags' places. Each method returns the events that follow, with any that was missed."""
 
     def __init__(self) -> None:
         self.flags = [Flag(), Flag()]
@@ -43,7 +43,7 @@ class Tracker:
         self.flags = [Flag(None, now) if flag.carrier == slot else flag for flag in self.flags]
 
     def expire(self, now: float) -> list[FlagEvent]:
-        """The server says nothing when a flag that was left lying goes home."""
+        """Return home a flag that has lain too long, since the server does so without a word."""
         due = [side for side in (RED, BLUE) if now >= self.flags[side].dropped_at + _RETURN_SECONDS]
         return [event for side in due for event in self._send_home(side, now)]
 

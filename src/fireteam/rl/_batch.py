@@ -82,7 +82,7 @@ class ArenaBatch:
         self._numbers: list[int] = []
 
     def __reduce__(self) -> tuple[Callable[[], "ArenaBatch"], tuple[()]]:
-        """A copy is made anew, since copied views would no longer show the engine's games."""
+        """Rebuild a copy from its arguments, since copied views would not show its games."""
         return partial(ArenaBatch, self.scenario, games=self.games), ()
 
     def reset(self, seed: int | None = None) -> Step:

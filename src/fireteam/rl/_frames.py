@@ -15,7 +15,7 @@ _TEAM, _ENEMY = "#0072b2", "#e69f00"
 
 
 class Painter:
-    """Draws the frames of one scenario. A large map is shrunk."""
+    """The painter of the frames of one scenario. It shrinks a large map."""
 
     def __init__(self, scenario: Scenario) -> None:
         layout = scenario.map

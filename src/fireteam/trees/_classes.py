@@ -36,7 +36,7 @@ class _Team(Protocol):
 
 
 def checked_name(name: str) -> str:
-    """A class names a function, in team files and in exported code."""
+    """Return a class's name, if it can name a function in team files and exported code."""
     if not _NAME.fullmatch(name) or keyword.iskeyword(name):
         raise InputError(
             f"a class needs a lower-case Python name of up to 32 characters, such as "

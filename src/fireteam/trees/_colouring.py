@@ -20,7 +20,7 @@ _STYLES = {
 
 
 def tokens(text: str, language: Language) -> list[tuple[str, str]]:
-    """The text in pieces, each with its kind: a key of `_STYLES`, or empty."""
+    """Cut the text into pieces, each with its kind: a key of `_STYLES`, or empty."""
     return [(piece, _kind(piece, language)) for piece in _WORD.split(text) if piece]
 
 

@@ -16,7 +16,7 @@ from fireteam.trees._tree import MAX_DEPTH, Tree
 
 
 def _finite(text: str) -> str:
-    """The source of a finite value. It calls `finite` only in the rare case that needs it."""
+    """Return source that makes a value finite, and calls `finite` only if it is not."""
     return f"(x if {-LARGEST!r} <= (x := {text}) <= {LARGEST!r} else finite(x))"
 
 
@@ -71,7 +71,7 @@ def decide(tree: Tree, sensors: Sensors) -> Decision:
 
 
 def compile_team(trees: Sequence[Tree]) -> Callable[[int, Sensors], Decision]:
-    """One function for all the trees, with their code in line, since a call costs as much."""
+    """Compile one function with all the trees inline, since a call costs as much as a tree."""
     lines: list[str] = []
     for number, tree in enumerate(trees, 1):
         is_shared = len(trees) == 1
@@ -103,7 +103,7 @@ def _function(parameters: str, body: list[str], **values: object) -> Callable[..
 
 
 def _statements(tree: Tree, index: int, margin: str) -> Iterator[str]:
-    """Every branch returns, so what follows an `if` is its `else`."""
+    """Yield the lines of a subtree. Every branch returns, so no `else` is needed."""
     nodes = tree.nodes
     while nodes[index].operation is Operation.IF:
         test, then, index = tree.children(index)
@@ -128,7 +128,7 @@ def _expression(tree: Tree, index: int) -> str:
 
 
 def _bound(tree: Tree, index: int) -> str | None:
-    """The source of a test such as `health < 10`, whose reading need not be made finite first."""
+    """Return source for a test such as `health < 10`, which need not make its reading finite."""
     comparison, sensor, bound = tree.nodes[index : index + 3]
     if sensor.operation is not Operation.SENSE or bound.operation is not Operation.CONSTANT:
         return None

@@ -8,7 +8,7 @@ from typing import Any
 from fireteam.trees._nodes import NUMBER, Operation
 from fireteam.trees._tree import Tree
 
-# An action's name, then each of its choices as a name and each of its numbers as a float.
+# A decision is an action's name, then its choices as names and its numbers as floats.
 Decision = tuple[Any, ...]
 Sensors = Mapping[str, float]
 
@@ -16,7 +16,7 @@ LARGEST = sys.float_info.max
 
 
 def interpret(tree: Tree, sensors: Sensors) -> Decision:
-    """The tree's decision, which the compiled function and every export must match."""
+    """Return the tree's decision, which the compiled function and every export must match."""
     action, nodes = find_action(tree, sensors), tree.nodes
     arguments = [
         value_of(tree, child, sensors) if nodes[child].type == NUMBER else nodes[child].name
@@ -26,7 +26,7 @@ def interpret(tree: Tree, sensors: Sensors) -> Decision:
 
 
 def find_action(tree: Tree, sensors: Sensors) -> int:
-    """The index of the action that the tree's tests lead to."""
+    """Return the index of the action that the tree's tests lead to."""
     index = 0
     while tree.nodes[index].operation is Operation.IF:
         test, then, otherwise = tree.children(index)
@@ -35,7 +35,7 @@ def find_action(tree: Tree, sensors: Sensors) -> int:
 
 
 def value_of(tree: Tree, index: int, sensors: Sensors) -> float:
-    """The value of the number or condition at the index. A condition that fails is 0."""
+    """Return the value of the number or condition at the index. A false condition is 0."""
     node = tree.nodes[index]
     if node.operation is Operation.CONSTANT:
         return node.operand
@@ -50,7 +50,7 @@ def calculate(operation: Operation, *arguments: float) -> float:
 
 
 def finite(value: float) -> float:
-    """NaN counts as 0, and an infinity as the largest number of its sign."""
+    """Turn NaN into 0, and an infinity into the largest number of its sign."""
     if -LARGEST <= value <= LARGEST:
         return value
     return 0.0 if math.isnan(value) else math.copysign(LARGEST, value)
@@ -67,7 +67,7 @@ def modulus(left: float, right: float) -> float:
 def power(base: float, exponent: float) -> float:
     try:
         return math.pow(abs(base), exponent)
-    except (OverflowError, ValueError):  # ValueError is zero to a negative power.
+    except (OverflowError, ValueError):  # Zero to a negative power raises ValueError.
         return LARGEST
 
 

@@ -11,7 +11,7 @@ _OPEN_ENDS = ("inf", "-inf")
 
 
 def plain_number(value: float) -> float | str:
-    """The number as JSON and TOML can hold it, and without a needless `.0`."""
+    """Return the number as JSON and TOML can hold it, and without a needless `.0`."""
     value = float(value)
     if abs(value) > sys.float_info.max:
         return repr(value)
@@ -19,7 +19,7 @@ def plain_number(value: float) -> float | str:
 
 
 def checked_declaration(data: object) -> dict[str, Any]:
-    """The data as arguments for `Language`, which then checks what the words mean."""
+    """Return the data as arguments for `Language`, which then checks what the words mean."""
     if not isinstance(data, Mapping):
         raise InputError(f"a language should be a table with a name and actions, not {quote(data)}")
     for key, value in data.items():

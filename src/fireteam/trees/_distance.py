@@ -8,7 +8,7 @@ from fireteam.trees._tree import Tree
 
 
 def tree_distance(first: Tree, second: Tree) -> float:
-    """From 0 to 1, with the trees laid root on root, so that what is near the root counts most.
+    """Return a distance from 0 to 1, in which differences near the root count most.
 
     Two leaves are 0 apart if they are equal, and 1 if not. For other nodes that is half of the
     distance, and the other half is the mean distance of their children. A missing child counts 1.
@@ -27,7 +27,7 @@ def tree_distance(first: Tree, second: Tree) -> float:
 
 
 def team_distance(first: Sequence[Tree], second: Sequence[Tree]) -> float:
-    """The mean distance of the trees, paired off so that it is least."""
+    """Return the mean distance between the trees, under the pairing that makes it least."""
     from scipy.optimize import linear_sum_assignment
 
     distances = [[tree_distance(one, other) for other in second] for one in first]

@@ -130,7 +130,7 @@ def _comparison(source: ast.Compare, language: Language) -> Nodes:
 
 
 def _join(connective: Node, parts: list[Nodes]) -> Nodes:
-    """`a and b and c` or `min(a, b, c)`, grouped from the left."""
+    """Group `a and b and c` or `min(a, b, c)` into pairs, from the left."""
     return (connective,) * (len(parts) - 1) + tuple(itertools.chain.from_iterable(parts))
 
 

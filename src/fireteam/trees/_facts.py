@@ -17,16 +17,16 @@ _SUMS = (Operation.ADD, Operation.SUBTRACT, Operation.MULTIPLY)
 
 
 class Facts(NamedTuple):
-    """Known truths, and ranges found by interval arithmetic. Both go by the key of a part."""
+    """Known truths, and ranges found by interval arithmetic. Both are keyed by `Part.key`."""
 
     language: Language
-    # The result of each test that is known. Comparisons are all written with `>`.
+    # This holds the result of each known test. Comparisons are all written with `>`.
     truths: Mapping[str, bool]
-    # The least and greatest value of numbers, whether they are sensed or worked out.
+    # This holds the range of each number, whether it is sensed or worked out.
     ranges: Mapping[str, Range]
 
     def truth(self, test: Part) -> bool | None:
-        """Whether the test holds, or None if it could go either way."""
+        """Say whether the test holds, or return None if it could go either way."""
         if not test.arguments:
             return self.truths.get(test.key)
         if test.operation is Operation.NOT:
@@ -40,7 +40,7 @@ class Facts(NamedTuple):
         return self.exceeds(*_in_order(test))
 
     def exceeds(self, left: Part, right: Part) -> bool | None:
-        """Whether the left number is the greater, or None if it may or may not be."""
+        """Say whether the left number is the greater, or return None if that is not known."""
         (low, high), (other_low, other_high) = self.range(left), self.range(right)
         if low > other_high:
             return True
@@ -49,7 +49,7 @@ class Facts(NamedTuple):
         return self.truths.get(_greater(left, right))
 
     def range(self, number: Part) -> Range:
-        """The least and greatest value that the number can have."""
+        """Return the least and greatest value that the number can have."""
         if not number.arguments:
             if number.operation is Operation.CONSTANT:
                 return number.node.operand, number.node.operand
@@ -60,7 +60,7 @@ class Facts(NamedTuple):
         return least, most
 
     def assuming(self, test: Part, holds: bool) -> "Facts":
-        """The facts in the branch that is taken when the test holds, or when it fails."""
+        """Return the facts in the branch that is taken when the test holds, or when it fails."""
         if not test.arguments:
             return self._with_sensed(test.key, holds)
         if test.operation is Operation.NOT:
@@ -94,25 +94,25 @@ class Facts(NamedTuple):
 
 @lru_cache(maxsize=16)
 def facts_of(language: Language) -> Facts:
-    """What holds at the root of every tree in the language."""
+    """Return the facts that hold at the root of every tree in the language."""
     ranges = {name: (max(low, -LARGEST), min(high, LARGEST)) for name, low, high in language.ranges}
     return Facts(language, {}, ranges)
 
 
 def _greater(left: Part, right: Part) -> str:
-    """The key of the test `left > right`."""
+    """Return the key of the test `left > right`."""
     return f"{GREATER.name} {left.key} {right.key}"
 
 
 def _in_order(comparison: Part) -> tuple[Part, Part]:
-    """The side that the comparison says is the greater, and then the other side."""
+    """Return the side that the comparison says is the greater, and then the other side."""
     left, right = comparison.arguments
     return (left, right) if comparison.operation is Operation.GREATER else (right, left)
 
 
 @lru_cache(maxsize=4096)
 def _range_of(operation: Operation, left: Range, right: Range = _ANY) -> Range:
-    """The range of an operation's result, from the ranges of its one or two arguments."""
+    """Return the range of an operation's result, from those of its one or two arguments."""
     if operation is Operation.ABS:
         return max(left[0], -left[1], 0), max(-left[0], left[1])
     if operation in (Operation.MIN, Operation.MAX):

@@ -48,7 +48,7 @@ class Node:
     operation: Operation
     type: str
     arguments: tuple[str, ...] = ()
-    # A constant's value, or the position of a sensor, action or choice in its language.
+    # This is a constant's value, or the position of a sensor, action or choice in its language.
     operand: float = 0.0
 
     def __hash__(self) -> int:

@@ -19,7 +19,7 @@ _TOO_LARGE = f"the team is over the limit of {MAX_NODES:,} nodes"
 def parse_functions(text: str, language: Language, source: str) -> list[tuple[str, Tree]]:
     """Return each function's name, in lower case, and its tree."""
     try:
-        with warnings.catch_warnings(action="ignore"):  # They are about running it as Python.
+        with warnings.catch_warnings(action="ignore"):  # The text is never run.
             module = ast.parse(text)
         trees = _read_functions(_without_docstring(module.body), language)
     except MisreadError as fault:
@@ -27,11 +27,11 @@ def parse_functions(text: str, language: Language, source: str) -> list[tuple[st
     except SyntaxError as fault:
         place = f"{source}, line {fault.lineno}" if fault.lineno else source
         cause = _TOO_DEEP if fault.msg.startswith("too many") else fault.msg
-        cause = cause.partition(". Maybe you meant")[0]  # Python would suggest what we lack.
+        cause = cause.partition(". Maybe you meant")[0]  # Hints are for Python.
         raise InputError(f"{place}: {cause}") from None
     except (RecursionError, MemoryError):  # Python's parser raises either at great depth.
         raise InputError(f"{source}: {_TOO_DEEP}") from None
-    except ValueError as fault:  # A null byte.
+    except ValueError as fault:  # A null byte raises this.
         raise InputError(f"{source}: {fault}") from None
     if not trees:
         raise InputError(f"{source}: the file is empty: it has no 'def agent_1():'")
@@ -64,7 +64,7 @@ def _read_functions(statements: list[ast.stmt], language: Language) -> list[tupl
 
 
 def _read_block(block: list[ast.stmt], after: Nodes | None, language: Language, room: int) -> Nodes:
-    """The block's tree. `after` is what happens if the block ends without returning."""
+    """Return the block's tree. `after` is what happens if the block ends without returning."""
     first, rest = block[0], block[1:]
     match first:
         case ast.Return(ast.expr() as action):

@@ -37,7 +37,7 @@ class Part:
 
 
 def part_of(tree: Tree, index: int = 0) -> Part:
-    """The subtree that starts at the index."""
+    """Return the subtree that starts at the index."""
     made: list[Part] = []
     for node in reversed(tree.subtree(index)):
         made.append(

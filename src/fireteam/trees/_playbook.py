@@ -20,7 +20,7 @@ from fireteam.trees._team import Team
 
 MAX_PLAYS, MAX_OPPONENTS = 32, 256
 _DATA_FORMAT = 1
-# These are control characters, line breaks, and halves of characters.
+# These are control characters, line breaks, and lone surrogates.
 _UNFIT = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 _HEADING = """\
 # A fireteam playbook. Each [[plays]] block stands alone, so add, rename or remove them freely.
@@ -210,7 +210,7 @@ class Playbook:
 
 
 def _family(language: Language) -> str:
-    """Languages such as `arena` and `arena_teamwork` share their first word, and may be mixed."""
+    """Return the name's first word. Plays in `arena` and `arena_teamwork` may thus be mixed."""
     return language.name.partition("_")[0]
 
 

@@ -9,7 +9,7 @@ from fireteam.trees._tree import Tree
 _INDENT = "    "
 _NEGATIVE, _ATOM = 7, 9
 
-# Each operator's symbol, and how tightly Python binds it.
+# Each operator has its symbol, and how tightly Python binds it.
 OPERATORS = {
     Operation.OR: ("or", 1),
     Operation.AND: ("and", 2),
@@ -30,7 +30,7 @@ class Line(NamedTuple):
 
     indent: int
     text: str
-    # The line from which a decision comes to this one; None for the first.
+    # A decision comes to this line from that one. It is None for the first line.
     parent: int | None
     test: int | None = None
     action: int | None = None
@@ -68,7 +68,7 @@ def tree_lines(tree: Tree) -> list[Line]:
 
 
 def expression_text(part: Part, needed: int = 0) -> str:
-    """The text of a test or an action, in brackets if it binds less tightly than `needed`."""
+    """Write a test or an action, in brackets if it binds less tightly than `needed`."""
     node, children = part.node, part.arguments
     if node.operation not in OPERATORS:
         arguments = ", ".join(expression_text(child) for child in children)

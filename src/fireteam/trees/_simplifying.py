@@ -11,7 +11,7 @@ from fireteam.trees._team import Team, for_agents
 from fireteam.trees._tree import MAX_DEPTH, Tree
 
 _ZERO, _ONE = Part(constant(0)), Part(constant(1))
-# The right-hand side that leaves the left as it is.
+# With these right-hand sides, an operation gives its left-hand side unchanged.
 _NEUTRAL = {
     Operation.ADD: _ZERO,
     Operation.SUBTRACT: _ZERO,
@@ -119,7 +119,7 @@ def _test(part: Part, facts: Facts) -> Part | bool:
 
 
 def _pair(part: Part, facts: Facts) -> Part | bool:
-    """Each side of `and` matters only where the other is true, and of `or` where it is false."""
+    """Simplify each side of `and` as if the other is true, and of `or` as if it is false."""
     if part.key in facts.truths:
         return facts.truths[part.key]
     goes_on = part.operation is Operation.AND

@@ -260,6 +260,6 @@ def named_language(text: str) -> str | None:
 
 
 def _is_part_of(name: str, whole: str) -> bool:
-    """A language whose name adds to another's, as `arena_teamwork` does, can read its teams."""
+    """Say whether the language `whole` extends `name`, as `arena_teamwork` extends `arena`."""
     parts, whole_parts = name.split("_"), whole.split("_")
     return parts[0] == whole_parts[0] and set(parts) <= set(whole_parts)

@@ -81,7 +81,7 @@ def _define_binary(function: Any, emit: Any, gives: Any = None) -> None:
 def _define_unary(
     function: Any, takes: Any, gives: Any, emit: Any, *, is_one: bool = False
 ) -> None:
-    """If the result `is_one` value for the whole block, it is no lanes."""
+    """Define a function of lanes. With `is_one`, it gives one value for the whole block."""
 
     def typer(only: Any) -> Any:
         if not (isinstance(only, Lanes) and only.element == takes):

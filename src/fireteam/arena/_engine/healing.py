@@ -10,7 +10,7 @@ from fireteam.arena._world import World
 
 @compiled
 def heal(world: World, game: Game) -> None:
-    """All healers choose before any acts, so that none gains from its number."""
+    """Let each healer treat an ally. All choose before any acts, so their order does not matter."""
     for number in range(game.agent_count):
         healer = game.agents[number]
         healer.patient = _patient(world, game, healer) if healer.alive and healer.heals else NONE

@@ -19,7 +19,7 @@ class Instruction(Protocol):
     operation: int
     # This counts the nodes of its subtree.
     size: int
-    # After a test, the next test or action is so far ahead. A root has the way to its first.
+    # These are the offsets from a test to the next test or action. A root's lead to its first.
     if_true: int
     if_false: int
     operand: float

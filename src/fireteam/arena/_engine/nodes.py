@@ -44,7 +44,7 @@ def nearest_reachable_node(world: World, point: complex) -> int:
 
 @compiled_apart
 def _nearest_around(world: World, point: complex, cells: int, in_sight: bool) -> tuple[int, float]:
-    """Return the nearest reachable node within so many cells, and its squared distance."""
+    """Return the nearest reachable node within `cells` cells, and its squared distance."""
     column, row = _column(world, point), _row(world, point)
     best, least = NONE, INFINITY
     for near_row in range(max(row - cells, 0), min(row + cells + 1, world.rows)):

@@ -38,7 +38,7 @@ def _work_together(
 
 @compiled
 def _goal_of(program: Array[Instruction], action: int) -> int:
-    """An action with a choice stands for goals in a row, and the choice counts from the first."""
+    """Return an action's goal. An action with a choice has consecutive goals, one for each."""
     goal = int(program[action].operand)
     has_choice = goal == Goal.POSITION_BEHIND_ENEMY or goal == Goal.SIGNAL_CONTACT
     return goal + int(program[action + 1].operand) if has_choice else goal

@@ -19,7 +19,7 @@ def is_short(world: World) -> bool:
 
 @compiled
 def run_short_match(world: World, game: Game) -> None:
-    """Call this as the match starts, and after each update."""
+    """Command blue and end the match when due. Call this at the start, and after each update."""
     has_limit = max(game.captures[TEAM], game.captures[ENEMY]) >= world.capture_limit
     if has_limit or game.now >= world.max_updates:
         game.phase = Phase.OVER

@@ -10,7 +10,7 @@ from fireteam.arena._world import World
 
 @compiled
 def raise_signal(game: Game, agent: Agent, signal: int) -> None:
-    """It arrives in the next update, so all who decide in this one know the same."""
+    """Raise a signal. It arrives in the next update, so all who decide now know the same."""
     agent.raising, game.next_chores = signal, game.now + 1
 
 
@@ -28,7 +28,7 @@ def deliver_signals(world: World, game: Game) -> None:
 
 @compiled
 def _deliver(world: World, game: Game, caller: Agent) -> None:
-    """Every signal gives the caller's place and health. Contact adds its memory of its target."""
+    """Give the side the caller's place and health and, for contact, its memory of its target."""
     signal, caller.raising = caller.raising, NONE
     caller.signalled_at[signal] = game.now
     if signal == Signal.CONTACT:
@@ -44,7 +44,7 @@ def _deliver(world: World, game: Game, caller: Agent) -> None:
 
 @compiled
 def _tell(world: World, game: Game, memory: Memory, report: Memory) -> None:
-    """A report is as old as the caller's memory, and never replaces a newer one."""
+    """Pass on the caller's memory of an agent, with its age, unless a newer one is held."""
     if report.sensed_at > memory.sensed_at or not knows_position(world, game, memory):
         memory.located, memory.sensed_at = True, max(memory.sensed_at, report.sensed_at)
         memory.position, memory.facing, memory.health = (

@@ -103,7 +103,7 @@ def _regroup(world: World, game: Game, agent: Agent) -> int:
 
 @compiled_apart
 def _stay_by(world: World, agent: Agent, point: complex) -> int:
-    """The point may be in a wall, so an agent that has come as near as it can stays there."""
+    """Go to the point and stay. It may be in a wall, so as near as can be is near enough."""
     if agent.goal == Goal.GO_TO_POST and agent.goal_ended:
         return Goal.WAIT_CAUTIOUSLY.value
     return hold(world, agent, point, world.teamwork.close)
