@@ -80,3 +80,17 @@ def test_captures_before_a_changed_order_are_still_replayed():
     assert excerpt.recording["captures"][-1].sum() == len(excerpt.match.scorers) == 2
     with pytest.raises(InputError, match="no longer plays out as it did, from capture 3 on"):
         record_stored_captures(scenario, match, changed, 2, 3, Observer())
+
+
+def test_a_match_under_the_first_rules_is_replayed_by_them():
+    # Blasts went through walls then. Wide ones make that matter within a few captures.
+    weapons = {"rockets": {"blast_range": 150}}
+    scenario = MatchScenario(learner="rush", captures=CAPTURES, weapons=weapons)
+    games = [FlagArena(scenario, scenario.map, version).start(0, 1) for version in (1, 2)]
+    (then, decisions), (now, _) = (
+        play_run(game, scenario, 1, captures=CAPTURES, keep_decisions=True) for game in games
+    )
+    assert then.capture_seconds != now.capture_seconds
+    recording = record_stored_captures(scenario, then, decisions, 2, CAPTURES, Observer()).recording
+    assert recording["now"][-1] == round(then.capture_seconds[-1] * 60)
+    assert recording["captures"][-1].tolist() == [then.scorers.count(0), then.scorers.count(1)]

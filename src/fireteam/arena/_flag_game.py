@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from fireteam._errors import InputError
 from fireteam._flags import Change, FlagEvent, Role, Splitter, split_rows
+from fireteam.arena._arena import RULES_VERSION
 from fireteam.arena._building import build_flag_world
 from fireteam.arena._codes import NONE, UPDATES_A_SECOND, Control
 from fireteam.arena._flag_rules import FlagRules
@@ -31,9 +32,10 @@ _NO_TREES = np.zeros(0, INSTRUCTION)
 class FlagArena:
     """One set of rules on one map, for any number of matches at once."""
 
-    def __init__(self, rules: FlagRules, layout: Map) -> None:
+    def __init__(self, rules: FlagRules, layout: Map, version: int = RULES_VERSION) -> None:
         self._rules = rules
         self._worlds = build_flag_world(rules, layout)
+        self._worlds["reach_ignores_walls"] = version == 1
 
     def prepare(self) -> None:
         advance(self._worlds, new_games(self._worlds, 0, range(0)), _NO_TREES, 0)

@@ -126,6 +126,8 @@ class World:
     longest_step: float
     # This turns off every shortcut, for the tests that show them to be exact.
     is_plain: bool
+    # Blasts and pick-ups went through walls in version 1 of the rules, which replays may need.
+    reach_ignores_walls: bool
     sides: Annotated[Array[Camp], 2]
     script: Script
     periods: Periods

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from fireteam._errors import InputError, count
+from fireteam.arena._arena import RULES_VERSION
 from fireteam.arena._codes import UPDATES_A_SECOND
 from fireteam.arena._flag_game import ArenaFlagGame, FlagArena
 from fireteam.arena._recording import MAX_FRAMES, Recording
@@ -66,15 +67,21 @@ def record_stored_captures(
     last = capture - 1 + CAPTURES_IN_A_REPLAY
     # One capture more is played, since a wrong guess at an order may show only in later events.
     steps = stored_steps(scenario, match, decisions, last + 1)
-    arena = _prepared(scenario, observer)
-    observer.stage_began("adapting", 0, min(last + 1, len(match.scorers)))
-    game = arena.start(scenario.seed, run - 1)
-    steps = verified_steps(game, steps, lambda: observer.steps_ended(1))
+    tried = []
+    # A folder may have been resumed under later rules, so only the events can tell a run's version.
+    for version in range(RULES_VERSION, 0, -1):
+        arena = _prepared(scenario, observer, version)
+        observer.stage_began("adapting", 0, min(last + 1, len(match.scorers)))
+        game = arena.start(scenario.seed, run - 1)
+        tried.append((verified_steps(game, steps, lambda: observer.steps_ended(1)), arena))
+        if len(tried[-1][0]) == len(steps):
+            break
+    steps, arena = max(tried, key=lambda each: len(each[0]))
     last = min(last, sum(step.scorer is not None for step in steps))
     if last < capture:
         raise InputError(
             f"run {run} no longer plays out as it did, from capture {last + 1} on; "
-            "the arena's rules or a file in the folder has changed"
+            "a file in the folder has changed, or an older release stored too little of its orders"
         )
     match = replace(
         match, scorers=match.scorers[:last], capture_seconds=match.capture_seconds[:last]
@@ -97,8 +104,10 @@ def _check_reached(match: Match, run: int, capture: int) -> None:
         raise InputError(f"capture: run {run} ended at the time limit, after {scored}")
 
 
-def _prepared(scenario: MatchScenario, observer: Observer) -> FlagArena:
-    arena = FlagArena(scenario, scenario.map)
+def _prepared(
+    scenario: MatchScenario, observer: Observer, version: int = RULES_VERSION
+) -> FlagArena:
+    arena = FlagArena(scenario, scenario.map, version)
     observer.stage_began("compiling", 0, None)
     arena.prepare()
     return arena

@@ -74,7 +74,9 @@ def verified_steps(
     order, failed = itertools.count(), 0
     longest: tuple[Step, ...] = ()
     # Each entry has a priority, a tie-breaker, the steps so far, and the game before the last one.
-    heap = [(0, next(order), (steps[0],), game)] if steps and _reach(game, steps[0]) else []
+    heap: list[tuple[int, int, tuple[Step, ...], ArenaFlagGame]] = []
+    if steps and _reach(game, steps[0]):
+        heap.append((0, next(order), (steps[0],), game))
     while heap and len(longest) < len(steps) and failed < _MOST_FAILED_TRIALS:
         priority, _, taken, before = heapq.heappop(heap)
         failed += 1
@@ -92,7 +94,7 @@ def verified_steps(
 
 
 def _update(seconds: float) -> int:
-    return math.ceil((seconds - 10**-CSV_DECIMALS) * UPDATES_A_SECOND)
+    return math.ceil((seconds - 0.1**CSV_DECIMALS) * UPDATES_A_SECOND)
 
 
 def _reach(game: ArenaFlagGame, step: Step) -> bool:

@@ -27,7 +27,7 @@ def checked_path(given: PathLike) -> Path:
     """
     path = Path(given)
     # Each name is also tried alone, since the system stops at the first folder that is missing.
-    for part in (path, *path.parts):
+    for part in (str(path), *path.parts):
         try:
             os.lstat(part)
         except ValueError:

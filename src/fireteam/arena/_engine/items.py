@@ -78,7 +78,9 @@ def _in_range(world: World, agent: Agent, spot: Item) -> bool:
 
 @compiled
 def _can_touch(world: World, agent: Agent, spot: Item) -> bool:
-    return _in_range(world, agent, spot) and line_of_sight(world, agent.position, spot.position)
+    return _in_range(world, agent, spot) and (
+        world.reach_ignores_walls or line_of_sight(world, agent.position, spot.position)
+    )
 
 
 @compiled

@@ -124,7 +124,7 @@ def _end(world: World, game: Game, shot: Projectile) -> None:
 @compiled
 def _is_sheltered(world: World, shot: Projectile, agent: Agent) -> bool:
     """Say whether a wall stands between a burst and the agent."""
-    if not has_cover(world):
+    if not has_cover(world) or world.reach_ignores_walls:
         return False
     # Rounding adds up over a long flight, and could carry a burst through the wall that it hit.
     to_wall = distance_to_wall(world, shot.origin, shot.direction) - _SHORT_OF_WALL
