@@ -107,7 +107,8 @@ def main(habits):
             log("pids.log", subprocess.Popen(["sleep", "300"], start_new_session=own_session).pid)
     features = {"features": ["trace", "opponent"]} if "features" in habits else {}
     say(HELLO | features | json.loads(habits.get("hello", "{}")))
-    for line in sys.stdin:
+    hoard = []
+    for games, line in enumerate(sys.stdin):
         asked = json.loads(line)
         log("plays.log", f"{asked['seed']} {asked['watch']}")
         misbehave(habits, asked["seed"])
@@ -116,6 +117,16 @@ def main(habits):
         if "chatter" in habits:
             print("x" * 100_000, file=sys.stderr)
             sys.stdout.buffer.write(b'\xff\0 @fireteam folks\n{"type": "result"}\nno newline @')
+        if games >= int(habits.get("leaks_from", sys.maxsize)):
+            result["score"] += 1
+        if "odd" in habits and len(Path("plays.log").read_text().splitlines()) == int(
+            habits["odd"]
+        ):
+            result["score"] += 1
+        if "slows" in habits and games >= 16:
+            time.sleep(0.2)
+        if "grows" in habits:
+            hoard.append(b"x" * int(habits["grows"]))
         if "unseeded" in habits:
             result["score"] += random.random() / 100
         say({"type": "result", "id": asked["id"], **result})

@@ -23,10 +23,12 @@ from tests.bridge import guard as rules
 from tests.bridge.games import HIDER, LANGUAGE, RIGHT, logged, survivors, wait_for
 
 
+def program_of(folder, **more):
+    return Program(folder, ExternalGame.load(folder).command, LANGUAGE, 1, 60, 30, **more)
+
+
 def played(folder, *trials, copies=1, **more):
-    command = ExternalGame.load(folder).command
-    program = Program(folder, command, LANGUAGE, 1, 60, 30, **more)
-    with running_copies(program, copies, Observer()) as evaluator:
+    with running_copies(program_of(folder, **more), copies, Observer()) as evaluator:
         return evaluator.play(trials)
 
 
@@ -86,9 +88,10 @@ def test_any_number_of_copies_gives_the_games_own_scores_whatever_it_prints(guar
     folder = guard("chatter", "sleep=0.005")
     expected = tuple(rules.play(HIDER, seed) for seed in range(20))
     assert ExternalGame.load(folder).evaluate(HIDER, threads=1).values == expected
-    assert len(logged(folder, "pids")) == 1
+    # Each command starts one more process, to check for leaks.
+    assert len(logged(folder, "pids")) == 2
     assert ExternalGame.load(folder).evaluate(HIDER, threads=3).values == expected
-    assert len(logged(folder, "pids")) == 1 + 3
+    assert len(logged(folder, "pids")) == 2 + 4
     assert ExternalGame.load(folder).evaluate(RIGHT, threads=1).measures == {"perfect": 1}
 
 
@@ -106,7 +109,7 @@ def test_a_game_that_fails_once_is_started_again(guard, fault, caplog):
     folder = guard(fault, "seed=5", "once", time_limit=1)
     scores = ExternalGame.load(folder).evaluate(HIDER, threads=1)
     assert scores.values == tuple(rules.play(HIDER, seed) for seed in range(20))
-    assert len(logged(folder, "pids")) == 2
+    assert logged(folder, "plays")[4:8] == [f"{seed} False" for seed in (4, 5, 5, 6)]
     assert "With the seed 5" in caplog.text
     assert not survivors(folder)
 
@@ -115,7 +118,6 @@ def test_a_game_that_fails_once_is_started_again(guard, fault, caplog):
     ("fault", "cause"),
     [
         ("crash", "was ended by SIGKILL"),
-        ('say={"type": "error", "message": "no docks"}', "reported an error: no docks"),
         ('say={"type": "result", "id": 1, "score": nan}', "not JSON"),
         ('say={"type": "result", "id": 1, "score": NaN}', "score: input should be a finite"),
         ('say={"type": "result", "id": 1, "score": 1e200}', "within ±1e"),
@@ -181,10 +183,57 @@ def test_a_seed_scored_in_two_ways_gets_one_warning_and_the_search_works(guard, 
     assert run.validation.mean > ExternalGame.load(guard()).evaluate(HIDER).mean + 0.1
 
 
+def test_an_error_that_the_game_reports_gets_no_second_try(guard):
+    folder = guard('say={"type": "error", "message": "no docks"}', "seed=3", "once")
+    with pytest.raises(GameError, match="reported an error: no docks, with the seed 3"):
+        played(folder, Trial(HIDER, range(5)))
+
+
+def test_a_game_that_never_ends_in_a_fresh_process_gets_no_second_try(guard):
+    folder = guard("hang", "seed=-1", time_limit=0.3)
+    with pytest.raises(GameError, match="no answer within its time_limit"):
+        ExternalGame.load(folder).evaluate(HIDER, threads=1)
+    assert logged(folder, "plays") == ["0 False"]
+
+
+@pytest.mark.parametrize(("leaks_from", "copies"), [(1, 1), (1, 2), (5, 1)])
+def test_a_game_that_leaks_state_gets_fresh_processes_and_true_scores(guard, leaks_from, copies):
+    (results,) = played(guard(f"leaks_from={leaks_from}"), Trial(HIDER, range(8)), copies=copies)
+    assert [*results.scores] == [rules.play(HIDER, seed) for seed in range(8)]
+    ((note, times),) = results.notes.items()
+    assert ("each game now gets a fresh process" in note, times) == (True, 1)
+
+
+def test_a_leak_that_shows_late_is_found_and_said_to_be_late(guard):
+    folder = guard("leaks_from=20")
+    with running_copies(program_of(folder), 1, Observer()) as evaluator:
+        early, late = (evaluator.play([Trial(HIDER, range(games))])[0] for games in (10, 40))
+    assert [*late.scores] == [rules.play(HIDER, seed) for seed in range(40)]
+    assert (early.notes, "may be wrong" in str(late.notes)) == ({}, True)
+
+
+@pytest.mark.parametrize("habit", ["sleep=0", "unseeded", "odd=1", "odd=25", "odd=26"])
+def test_a_game_that_only_fails_to_repeat_is_no_leak_and_checks_cost_little(guard, habit):
+    folder = guard(habit)
+    with running_copies(program_of(folder), 1, Observer()) as evaluator:
+        batches = [evaluator.play([Trial(HIDER, range(25))])[0] for _ in range(40)]
+    assert not any("fresh" in note for results in batches for note in results.notes)
+    assert len(logged(folder, "plays")) <= 1000 + (8 if "odd" in habit else 6)
+
+
+@pytest.mark.parametrize(
+    ("habits", "games"),
+    [(["grows=150000000", "sleep=0.3"], 4), pytest.param(["slows"], 65, marks=pytest.mark.slow)],
+)
+def test_a_copy_that_grows_large_or_slow_is_started_again(guard, habits, games):
+    (results,) = played(guard(*habits), Trial(HIDER, range(games)))
+    assert [*results.notes] == ["A copy of the game grew slow or large, and was started again."]
+
+
 def test_what_a_game_started_ends_with_it(guard):
     folder = guard("children")
     ExternalGame.load(folder).evaluate(HIDER, threads=1)
-    assert len(logged(folder, "pids")) == 3
+    assert len(logged(folder, "pids")) == 2 * 3
     assert not survivors(folder)
 
 

@@ -1,6 +1,7 @@
 """The evaluator that shares games among several running copies of a game's program."""
 
-from collections import deque
+import logging
+from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
@@ -11,6 +12,7 @@ from queue import SimpleQueue
 import numpy as np
 
 from fireteam.bridge._copy import Copy, Program
+from fireteam.bridge._leaks import LeakCheck
 from fireteam.bridge._protocol import Request, Result
 from fireteam.runs._progress import Observer
 from fireteam.search._trials import (
@@ -27,6 +29,11 @@ from fireteam.search._trials import (
 # A probe needs only a sample of each game's readings.
 _PROBE_DECISIONS = 48
 _DECISIONS_WANTED = {Traced: TRACE_LIMIT, Probe: _PROBE_DECISIONS, OpponentProbe: _PROBE_DECISIONS}
+_LEAK = (
+    "The game keeps state from one game to the next, so each game now gets a fresh process, which "
+    "is slower."
+)
+_LATE_LEAK = "Some games had been scored before that leak was found, and their scores may be wrong."
 
 _Game = tuple[int, Request]
 
@@ -56,9 +63,31 @@ class ProgramEvaluator:
         self, copies: Sequence[Copy], threads: ThreadPoolExecutor, observer: Observer
     ) -> None:
         self._copies, self._threads, self._observer = copies, threads, observer
+        self._leak_check: LeakCheck | None = LeakCheck(copies)
+        self._has_reused = False
 
     def play(self, trials: Sequence[Trial]) -> list[Results]:
-        waiting = deque(enumerate(chain.from_iterable(map(_requests, trials))))
+        requests = [*chain.from_iterable(map(_requests, trials))]
+        games = self._play_all(requests, self._observer)
+        if games and self._leak_check and self._leak_check.finds_leak_after(len(games)):
+            games = self._play_all_afresh(requests)
+        self._has_reused |= any(copy.games > 1 for copy in self._copies)
+        in_order = iter(games)
+        return [_answer(trial, [*islice(in_order, len(trial.seeds))]) for trial in trials]
+
+    def _play_all_afresh(self, requests: Sequence[Request]) -> list[Result]:
+        """Give each game a fresh process from now on, starting with these once more."""
+        notes = [_LEAK, _LATE_LEAK] if self._has_reused else [_LEAK]
+        logging.getLogger("fireteam").warning(" ".join(notes))
+        self._leak_check = None
+        for copy in self._copies:
+            copy.is_always_fresh = True
+        games = self._play_all(requests, Observer())
+        games[0].notes.update(dict.fromkeys(notes, 1))
+        return games
+
+    def _play_all(self, requests: Sequence[Request], observer: Observer) -> list[Result]:
+        waiting = deque(enumerate(requests))
         total = len(waiting)
         ended: SimpleQueue[tuple[int, Result] | Exception] = SimpleQueue()
         for copy in self._copies[:total]:
@@ -69,11 +98,10 @@ class ProgramEvaluator:
                 if isinstance(news := ended.get(), Exception):
                     raise news
                 answers[news[0]] = news[1]
-                self._observer.steps_ended(1)
+                observer.steps_ended(1)
         finally:
             waiting.clear()
-        in_order = map(answers.__getitem__, range(total))
-        return [_answer(trial, [*islice(in_order, len(trial.seeds))]) for trial in trials]
+        return [answers[index] for index in range(total)]
 
 
 def _requests(trial: Trial) -> list[Request]:
@@ -123,4 +151,5 @@ def results_of(games: Sequence[Result]) -> Results:
     branches = None
     if games and all(game.branches for game in games):
         branches = np.array([[*chain.from_iterable(game.branches)] for game in games], float)
-    return Results(np.array([game.score for game in games]), measures, branches)
+    notes = sum((Counter(game.notes) for game in games if game.notes), Counter[str]())
+    return Results(np.array([game.score for game in games]), measures, branches, notes=dict(notes))

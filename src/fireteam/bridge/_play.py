@@ -69,7 +69,15 @@ def _at_home(game: GameSettings, threads: int, observer: Observer) -> Iterator[E
 
 def _program(game: GameSettings, command: tuple[str, ...]) -> Program:
     limits, opponent = (game.time_limit, game.start_limit), parsed_team(game.opponent, game)
-    return Program(Path(game.folder), command, game.language, game.team_size, *limits, opponent)
+    return Program(
+        Path(game.folder),
+        command,
+        game.language,
+        game.team_size,
+        *limits,
+        opponent,
+        game.known_errors,
+    )
 
 
 def _function_evaluator(

@@ -1,10 +1,13 @@
 """One running copy of a game, and the lines that pass to and from it."""
 
+import math
 import os
 import signal
 import subprocess
 import sys
 import threading
+import time
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
@@ -12,10 +15,16 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import IO
 
+import psutil
+
+from fireteam.bridge._godot import ErrorReader
+
 _MARK = b"@fireteam {"
 _MAX_MESSAGE_BYTES = 16_000_000
 _KEPT_BYTES, _KEPT_LINES = 4000, 20
 _SECONDS_TO_END = 5
+# An error has been printed whole once nothing has followed it for this long.
+_QUIET_SECONDS = 0.2
 _SUPERVISOR = Path(__file__).with_name("_supervisor.py")
 
 
@@ -27,11 +36,29 @@ class GameTimeoutError(GameFaultError):
     """A copy of the game is still running, but has not answered."""
 
 
+class GameReportedError(GameFaultError):
+    """The game itself told of an error, which a second try must not hide."""
+
+    def __init__(self, cause: str, printed: str = "") -> None:
+        super().__init__(cause)
+        self.printed = printed
+
+
 class GameProcess:
-    """The game runs under `_supervisor.py`. `echo` is given all that it prints but its messages."""
+    """The game runs under `_supervisor.py`. `echo` is given all that it prints but its messages.
+
+    If it `is_godot`, an error that it prints is a fault, unless that has one of the `known_errors`
+    in it. Those are counted in `known_counts`.
+    """
 
     def __init__(
-        self, command: Sequence[str], folder: Path, echo: Callable[[bytes], object] | None = None
+        self,
+        command: Sequence[str],
+        folder: Path,
+        echo: Callable[[bytes], object] | None = None,
+        *,
+        is_godot: bool = False,
+        known_errors: Sequence[str] = (),
     ) -> None:
         self._process = subprocess.Popen(
             [sys.executable, "-I", "-S", str(_SUPERVISOR), *command],
@@ -39,7 +66,8 @@ class GameProcess:
             env=os.environ | {"FIRETEAM_BRIDGE": "1"},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
+            # In one pipe, an error comes before the result of the game in which it was printed.
+            stderr=subprocess.STDOUT if is_godot else subprocess.PIPE,
             # Ctrl-C, or a kill of our whole group, must leave the supervisor to do its work.
             start_new_session=True,
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
@@ -47,11 +75,15 @@ class GameProcess:
         assert self._process.stdin
         self._input, self._echo = self._process.stdin, echo
         self._output, self._output_lock = b"", threading.Lock()
-        # None follows the last message.
-        self._messages: SimpleQueue[bytes | None] = SimpleQueue()
+        self._errors, self._known_errors = ErrorReader() if is_godot else None, known_errors
+        self.known_counts = Counter[str]()
+        # This holds messages (True) and output that may have errors (False). None follows the last.
+        self._received: SimpleQueue[tuple[bool, bytes] | None] = SimpleQueue()
+        pipes = {self._read_messages: self._process.stdout, self._read_log: self._process.stderr}
         self._readers = [
-            threading.Thread(target=self._read_messages, args=[self._process.stdout], daemon=True),
-            threading.Thread(target=self._read_errors, args=[self._process.stderr], daemon=True),
+            threading.Thread(target=read, args=[pipe], daemon=True)
+            for read, pipe in pipes.items()
+            if pipe
         ]
         for reader in self._readers:
             reader.start()
@@ -64,15 +96,31 @@ class GameProcess:
 
     def receive(self, seconds: float | None, setting: str) -> str:
         """The JSON of the game's next message. `setting` names the limit of `seconds`."""
+        deadline = time.monotonic() + (seconds or math.inf)
+        while (left := deadline - time.monotonic()) > 0:
+            try:
+                received = self._received.get(timeout=min(left, _QUIET_SECONDS))
+            except Empty:
+                self._check_errors(is_complete=True)
+                continue
+            if received is None:
+                self._check_errors(is_complete=True)
+                raise GameFaultError(_exit_text(self._process.wait()))
+            is_message, text = received
+            if self._errors and not is_message:
+                self._errors.add(text)
+            self._check_errors(is_complete=is_message)
+            if is_message:
+                return text.decode(errors="replace")
+        raise GameTimeoutError(f"gave no answer within its {setting} of {seconds:g} s")
+
+    def memory(self) -> int:
+        """Return the bytes that the game and all that it started hold, or 0 if they have gone."""
         try:
-            message = self._messages.get(timeout=seconds)
-        except Empty:
-            raise GameTimeoutError(
-                f"gave no answer within its {setting} of {seconds:g} s"
-            ) from None
-        if message is None:
-            raise GameFaultError(_exit_text(self._process.wait()))
-        return message.decode(errors="replace")
+            family = psutil.Process(self._process.pid).children(recursive=True)
+            return sum(member.memory_info().rss for member in family)
+        except psutil.Error:
+            return 0
 
     def ask_to_stop(self) -> None:
         with suppress(OSError):
@@ -93,12 +141,22 @@ class GameProcess:
         lines = self._output.decode(errors="replace").strip().splitlines()
         return "\n".join(lines[-_KEPT_LINES:])
 
+    def _check_errors(self, *, is_complete: bool) -> None:
+        for error in self._errors.errors(is_complete=is_complete) if self._errors else ():
+            whole = f"{error.summary}\n{error.printed}"
+            if not (known := next((part for part in self._known_errors if part in whole), None)):
+                raise GameReportedError(f"printed an error: {error.summary}", error.printed)
+            self.known_counts[known] += 1
+
     def _read_messages(self, pipe: IO[bytes]) -> None:
         for is_message, text in split_output(_chunks(pipe)):
-            (self._messages.put if is_message else self._keep)(text)
-        self._messages.put(None)
+            if not is_message:
+                self._keep(text)
+            if is_message or (text and self._errors):
+                self._received.put((is_message, text))
+        self._received.put(None)
 
-    def _read_errors(self, pipe: IO[bytes]) -> None:
+    def _read_log(self, pipe: IO[bytes]) -> None:
         for chunk in _chunks(pipe):
             self._keep(chunk)
 

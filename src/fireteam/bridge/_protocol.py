@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, NamedTuple, TypeVar
 import pydantic
 
 from fireteam._errors import count, quote
-from fireteam.bridge._process import GameFaultError
+from fireteam.bridge._process import GameFaultError, GameReportedError
 from fireteam.runs._task import Task
 from fireteam.trees import Language, Team
 from fireteam.trees._classes import written_trees
@@ -62,16 +62,20 @@ class Result(_Message):
     measures: dict[str, _Figure | None] = pydantic.Field({}, max_length=_MAX_MEASURES)
     branches: list[list[Annotated[int, pydantic.Field(ge=0, lt=2**63)]]] = []
     trace: list[Decision] = []
+    # These are fireteam's own remarks on the game, as in `Results.notes`.
+    notes: dict[str, int] = {}
 
 
 _Kind = TypeVar("_Kind", bound=_Message)
 
 
-def play_line(number: int, request: Request, team_size: int) -> str:
+def play_line(number: int, request: Request, team_size: int, time_limit: float | None) -> str:
     message = {"type": "play", "id": number, "seed": request.seed, "team_size": team_size}
     message |= {"watch": request.watch, "team": request.team.to_dict()}
     if request.opponent:
         message["opponent"] = request.opponent.to_dict()
+    if time_limit:
+        message["time_limit"] = time_limit
     if request.trace:
         message["trace"] = request.trace
     return json.dumps(message)
@@ -90,7 +94,7 @@ def read_hello(text: str) -> Hello:
 
 def read_result(text: str, number: int, request: Request) -> Result:
     """Return the answer to the request of this number, once it is known to fit that request."""
-    result = _checked(Result, _content(text), text)
+    result = _checked(Result, _content(text) | {"notes": {}}, text)
     if result.id != number:
         raise GameFaultError(f"answered with the id {result.id}, where {number} was asked for")
     for name in result.measures:
@@ -167,7 +171,7 @@ def _content(text: str) -> dict[str, Any]:
     except (ValueError, RecursionError):
         raise GameFaultError(f"sent a line that is not JSON: {_shortened(text)}") from None
     if content.get("type") == "error":
-        raise GameFaultError(f"reported an error: {content.get('message')}")
+        raise GameReportedError(f"reported an error: {content.get('message')}")
     return content
 
 

@@ -77,6 +77,7 @@ def _read_team(given: object) -> object:
 
 _Command = Annotated[tuple[str, ...], pydantic.BeforeValidator(_split_command)]
 _Function = Annotated[str, pydantic.AfterValidator(_check_function)]
+_Text = Annotated[str, pydantic.StringConstraints(strip_whitespace=True, min_length=1)]
 _Folder = Annotated[str, pydantic.BeforeValidator(lambda given: _absolute(given))]
 _Language = Annotated[
     Language, pydantic.PlainValidator(_read_language), pydantic.PlainSerializer(Language.to_dict)
@@ -106,7 +107,13 @@ class _SearchSettings(SearchSettings):
 
 
 class GameSettings(RunScenario):
-    _FREE: ClassVar[set[str]] = {"folder", "watch_command", "time_limit", "start_limit"}
+    _FREE: ClassVar[set[str]] = {
+        "folder",
+        "watch_command",
+        "time_limit",
+        "start_limit",
+        "known_errors",
+    }
 
     command: _Command | None = setting(None, "starts the game, without a window")
     watch_command: _Command | None = setting(None, "starts the game for a person to watch")
@@ -115,6 +122,7 @@ class GameSettings(RunScenario):
     folder: _Folder = setting(".", "where the game is")
     time_limit: Number = setting(60, "seconds for one game", _LEAST_SECONDS, _MOST_SECONDS)
     start_limit: Number = setting(30, "seconds to say hello", _LEAST_SECONDS, _MOST_SECONDS)
+    known_errors: tuple[_Text, ...] = setting((), "parts of the text of errors that are harmless")
     validation_games: Integer = setting(VALIDATION_GAMES, "that judge a team", 1, MAX_GAMES)
     rules_version: Integer | str = setting(1, "of the game, to raise when you change it")
     team: _TeamSettings = _TeamSettings()

@@ -25,7 +25,7 @@ ENGINES = {
             "# With --fixed-fps, Godot runs as fast as it can. Match your physics ticks.\n"
             "# If the squad is not in the main scene, add its scene to both, as res://level.tscn.\n"
             'command = ["godot", "--headless", "--fixed-fps", "$ticks"]\n'
-            'watch_command = ["godot"]'
+            'watch_command = ["godot", "--fixed-fps", "60"]'
         ),
         budget=2000,
         validation_games=200,

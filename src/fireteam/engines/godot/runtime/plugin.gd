@@ -24,6 +24,6 @@ class Exporter:
 		return "Fireteam"
 
 	func _export_file(path: String, _type: String, features: PackedStringArray) -> void:
-		var is_bridge := path == folder.path_join("bridge.gd")
+		var is_bridge := path.begins_with(folder.path_join("bridge"))
 		if path == folder.path_join("plugin.gd") or is_bridge and "fireteam" not in features:
 			skip()

@@ -28,6 +28,9 @@ const _FORMAT := 1
 @export_range(0, 100, 1, "or_greater") var team_size := 0
 ## Turn this off for all squads but one, such as an enemy that keeps to its [member team_file].
 @export var evolves := true
+## Turn this on for the squad that plays the [code]opponent[/code] of [code]game.toml[/code], or the
+## other side of a co-evolution. In a game without one, it plays its [member team_file].
+@export var is_opponent := false
 
 @export_group("Language")
 ## What an agent can do, such as "wait", "go(place)" and "back_off(number)".
@@ -46,15 +49,29 @@ var _trees: Array[TeamTree] = []
 var _bridge: Node
 
 
+## Use this in place of [method Time.get_ticks_msec], which it is unless fireteam is playing. Then
+## it gives the game's own time, since games run far faster than the clock.
+## [codeblock]
+## var may_fire := FireteamSquad.ticks_msec() > last_shot + 500
+## [/codeblock]
+static func ticks_msec() -> int:
+	var bridge := _find_bridge()
+	return int(bridge.seconds() * 1000) if bridge else Time.get_ticks_msec()
+
+
+func _init() -> void:
+	var tree := Engine.get_main_loop() as SceneTree
+	if tree and not tree.root.is_inside_tree() and OS.has_environment("FIRETEAM_BRIDGE"):
+		tree.root.child_order_changed.connect(_on_first_scene_added.bind(tree))
+
+
 func _enter_tree() -> void:
 	if _trees:
 		return
-	# The bridge is loaded by its path, so that an exported game can do without the file.
-	var path: String = get_script().resource_path.get_base_dir().path_join("bridge.gd")
-	if evolves and OS.get_environment("FIRETEAM_BRIDGE") == "1" and ResourceLoader.exists(path):
-		_bridge = load(path).of(get_tree())
-		_bridge.join(self)
-	elif team_file:
+	_bridge = _find_bridge() if evolves or is_opponent else null
+	if _bridge and not _bridge.join(self):
+		_bridge = null
+	if not _bridge and team_file:
 		load_team(team_file)
 
 
@@ -98,7 +115,10 @@ func decide(agent: int, sensors: Dictionary) -> Array:
 	for sensor: String in tree.sensors_read:
 		if typeof(sensors.get(sensor)) not in [TYPE_BOOL, TYPE_INT, TYPE_FLOAT]:
 			return _fail("the sensor '%s' should be given, as a number or a bool" % sensor)
-	return tree.decide(sensors)
+	var decision := tree.decide(sensors)
+	if _bridge:
+		_bridge.record(self, agent, tree, sensors)
+	return decision
 
 
 ## Ends the game, if fireteam is playing it, and otherwise does nothing. A higher [param score] is
@@ -109,8 +129,28 @@ func finish(score: float, measures := {}) -> void:
 
 
 ## Whether fireteam is playing this game, in which case it should start without a menu or a key.
+## For a squad that [member is_opponent], this tells whether fireteam has sent it a team.
 func is_driven() -> bool:
 	return _bridge != null
+
+
+## The bridge, or null unless fireteam has started the game.
+static func _find_bridge() -> Node:
+	var tree := Engine.get_main_loop() as SceneTree
+	if not tree or OS.get_environment("FIRETEAM_BRIDGE") != "1":
+		return null
+	if tree.has_meta("fireteam_bridge"):
+		return tree.get_meta("fireteam_bridge")
+	# The bridge is loaded by its path, so that an exported game can do without the file.
+	var path := (Json as Script).resource_path.get_base_dir().path_join("bridge.gd")
+	return load(path).of(tree) if ResourceLoader.exists(path) else null
+
+
+func _on_first_scene_added(tree: SceneTree) -> void:
+	var top := tree.current_scene
+	var is_first := top and top.is_ancestor_of(self) and not tree.root.is_inside_tree()
+	if is_first and evolves and not is_opponent and actions and _find_bridge():
+		_find_bridge().replace_first_scene(self)
 
 
 ## Takes a team's data. Gives what is wrong with it, or "".

@@ -59,6 +59,7 @@ var _operations := PackedInt32Array()
 var _ends := PackedInt32Array()
 # How often each action has been chosen, by its position.
 var _fired := {}
+var _last_fired := 0
 
 
 ## For each type in a game, its words. Each has its operation and the types of its arguments.
@@ -107,6 +108,7 @@ func decide(sensors: Dictionary) -> Array:
 		var then := _ends[at + 1]
 		at = then if _value(at + 1, sensors) else _ends[then]
 	_fired[at] += 1
+	_last_fired = at
 	var decision := [_entries[at]]
 	var argument := at + 1
 	while argument < _ends[at]:
@@ -121,6 +123,16 @@ func decide(sensors: Dictionary) -> Array:
 ## How often each action has been chosen, in the order of the tree.
 func branch_counts() -> Array:
 	return _fired.values()
+
+
+## The place of the last decision's action among the tree's actions, counting from 0.
+func last_branch() -> int:
+	return _fired.keys().find(_last_fired)
+
+
+## Every value is finite: an overflow is the largest double, and NaN is 0.
+static func finite(value: float) -> float:
+	return 0.0 if is_nan(value) else clampf(value, -_LARGEST, _LARGEST)
 
 
 func _read_subtree(type: String, words: Dictionary, depth: int) -> String:
@@ -159,8 +171,7 @@ func _value(at: int, sensors: Dictionary) -> float:
 		var second := _ends[at + 1]
 		var right := _value(second, sensors) if second < _ends[at] else 0.0
 		value = _calculate(_operations[at], _value(at + 1, sensors), right)
-	# Every value is finite: an overflow is the largest double, and NaN is 0.
-	return 0.0 if is_nan(value) else clampf(value, -_LARGEST, _LARGEST)
+	return value if is_finite(value) else finite(value)
 
 
 static func _calculate(operation: int, left: float, right: float) -> float:
