@@ -236,6 +236,16 @@ def test_each_game_starts_clean_without_a_fresh_process(game):
     assert results.scores[0] == results.scores[2] == results.scores[3] != results.scores[1]
 
 
+def test_a_game_may_free_an_autoloads_node_and_change_scene_when_it_ends(game):
+    state = "extends Node\nvar a := Node.new()\nvar b := Node.new()\nvar count := 0\n"
+    state += "func _ready():\n\tadd_child(a)\n\tadd_child(b)\n"
+    script = "State.count += 1\npoints = State.count\nfor child in State.get_children():\n"
+    script += '\tchild.queue_free()\nget_tree().change_scene_to_file.call_deferred("level.tscn")'
+    folder = game(level(script, ticks=1), {"project.godot": AUTOLOAD, "state.gd": state})
+    (results,) = play(folder, Trial(GO, range(3)))
+    assert ([*results.scores], results.notes) == ([1, 1, 1], {})
+
+
 def test_what_the_add_on_cannot_undo_gets_fresh_processes(game):
     script = 'points = ProjectSettings.get_setting("games", 0)\n'
     script += 'ProjectSettings.set_setting("games", points + 1)'
@@ -302,7 +312,8 @@ def test_a_second_squad_plays_the_opponent_if_there_is_one(game):
 
 
 def test_a_squad_that_a_script_makes_in_a_scene_behind_a_menu_is_played(game):
-    menu = 'extends Node\nfunc _ready():\n\tget_tree().change_scene_to_file.call_deferred("level.tscn")'
+    menu = "extends Node\nfunc _ready():\n"
+    menu += '\tget_tree().change_scene_to_file.call_deferred("level.tscn")'
     scene = '[gd_scene format=3]\n[ext_resource type="Script" path="res://{}.gd" id="1"]\n'
     scene += '[node name="Top" type="Node2D"]\nscript = ExtResource("1")\n'
     ready = 'func _ready():\n\tvar squad := FireteamSquad.new()\n\tsquad.name = "Squad"\n'

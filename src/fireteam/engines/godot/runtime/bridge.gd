@@ -13,7 +13,6 @@ const Stage := preload("bridge_stage.gd")
 const TeamTree := preload("tree.gd")
 const Trace := preload("bridge_trace.gd")
 const CHUNK := 1024
-const KEY := "fireteam_bridge"
 const _NUMERIC := [TYPE_BOOL, TYPE_INT, TYPE_FLOAT]
 ## A pause counts as endless after this many seconds of the game's time and of real time.
 const _PAUSE_SECONDS := 60
@@ -24,7 +23,7 @@ const _ENDLESS_SHARE := 0.1
 ## Any game is ended at this share of its time limit, while there is still time to say why.
 const _LAST_SHARE := 0.95
 
-var _tree: SceneTree
+var _tree: SceneTree = Engine.get_main_loop()
 var _stage := Stage.new()
 var _scene: PackedScene
 var _hello := {"type": "hello", "protocol": 1, "choices": {}, "features": ["trace"]}
@@ -39,15 +38,6 @@ var _first_usec := 0
 var _active_tick := 0
 var _active_usec := 0
 var _shown_usec := 0.0
-
-
-## The one bridge of a scene tree, which is made when it is first asked for.
-static func of(tree: SceneTree) -> Node:
-	if not tree.has_meta(KEY):
-		var bridge := new()
-		bridge._tree = tree
-		tree.set_meta(KEY, bridge)
-	return tree.get_meta(KEY)
 
 
 ## Takes the scene that Godot opens first out of the tree before it runs, so that it leaves no mark

@@ -20,6 +20,7 @@ extends Node
 const Json := preload("json.gd")
 const TeamTree := preload("tree.gd")
 const _FORMAT := 1
+const _BRIDGE_KEY := "fireteam_bridge"
 
 ## A team that [code]fireteam export --to json[/code] wrote. It may be empty while you evolve one.
 @export_file("*.json") var team_file := ""
@@ -105,7 +106,7 @@ func follow(play: Dictionary) -> Error:
 ## an empty array.
 func decide(agent: int, sensors: Dictionary) -> Array:
 	if not _trees:
-		# The scene that Godot opens first is only there to be replaced, and has no team.
+		# A scene that only lends its words to the bridge has no team.
 		return [] if _bridge else _fail("there is no team; set team_file")
 	var size := _trees.size() if _trees.size() > 1 else team_size
 	if agent < 1 or size > 0 and agent > size:
@@ -134,16 +135,18 @@ func is_driven() -> bool:
 	return _bridge != null
 
 
-## The bridge, or null unless fireteam has started the game.
+## The tree's one bridge, which is made on demand, or null unless fireteam has started the game.
 static func _find_bridge() -> Node:
 	var tree := Engine.get_main_loop() as SceneTree
 	if not tree or OS.get_environment("FIRETEAM_BRIDGE") != "1":
 		return null
-	if tree.has_meta("fireteam_bridge"):
-		return tree.get_meta("fireteam_bridge")
-	# The bridge is loaded by its path, so that an exported game can do without the file.
-	var path := (Json as Script).resource_path.get_base_dir().path_join("bridge.gd")
-	return load(path).of(tree) if ResourceLoader.exists(path) else null
+	if not tree.has_meta(_BRIDGE_KEY):
+		# The bridge is loaded by its path, so that an exported game can do without the file.
+		var path := (Json as Script).resource_path.get_base_dir().path_join("bridge.gd")
+		if not ResourceLoader.exists(path):
+			return null
+		tree.set_meta(_BRIDGE_KEY, load(path).new())
+	return tree.get_meta(_BRIDGE_KEY)
 
 
 func _on_first_scene_added(tree: SceneTree) -> void:
