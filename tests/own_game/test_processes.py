@@ -20,19 +20,22 @@ from fireteam.own_game import OwnGame, PlayError
 from tests.own_game.guard import GAME, HIDE, LANGUAGE, play, small_run
 
 SETTINGS = """
-import threading
+import logging, os, threading
 
 class Level:
     def __init__(self, prize):
         self.prize, self.lock = prize, None
+
+    def is_own(self):
+        return self.port == os.getpid()
 
 class Rules:
     BONUS = 0
 
 EASY, HARD, MISSING = Level(1), Level(2), object()
 LEVEL, PRIZE, TABLE, WORDS, LOCK = EASY, 1, {"fine": 0}, {"a", "b"}, threading.Lock()
-SHARED = Level(1)
-SHARED.lock = threading.Lock()
+SHARED, OTHER, SPARE, LOGGER = Level(1), Level(2), 0, logging.getLogger("game")
+SHARED.lock, SHARED.port, OTHER.lock, GUARD = threading.Lock(), os.getpid(), LOCK, SHARED
 
 def tip():
     return 0
@@ -48,6 +51,8 @@ def play(team, seed, table=TABLE, nothing=MISSING):
             "rebound": settings.PRIZE, "imported before": PRIZE, "in place": table["fine"],
             "class": settings.Rules.BONUS, "identity": settings.LEVEL is settings.HARD,
             "sentinel": nothing is MISSING, "alias": table is settings.TABLE, "new": EXTRA,
+            "beside a lock": settings.SHARED.prize, "deleted": hasattr(settings, "SPARE"),
+            "locked identity": settings.GUARD is settings.OTHER, "port": settings.SHARED.is_own(),
             "set": len(settings.WORDS), "function": settings.tip(), "late": late.VALUE,
         }
 """
@@ -76,12 +81,61 @@ def test_every_process_sees_what_the_main_script_changed(modules, caplog):
     settings.PRIZE, settings.TABLE["fine"], settings.Rules.BONUS = 5, 6, 7
     settings.LEVEL, settings.tip, coins.EXTRA, late.VALUE = settings.HARD, lambda: 8, 9, 10
     settings.WORDS.add("c")
-    settings.SHARED.prize = 11
+    settings.SHARED.prize, settings.GUARD = 11, settings.OTHER
+    del settings.SPARE
     one, two = (OwnGame(LANGUAGE, coins.play, processes=n).evaluate(HIDE, games=8) for n in (1, 2))
     assert two == one
     assert [one.measures[name] for name in ("rebound", "imported before", "late")] == [5, 1, 10]
-    (warning,) = caplog.messages
-    assert warning.startswith("settings.SHARED cannot be pickled")
+    assert [two.measures[name] for name in ("beside a lock", "port")] == [11, 1]
+    assert not caplog.messages
+
+
+def in_another_process(play):
+    return OwnGame(LANGUAGE, play, processes=1, time_limit=60).evaluate(HIDE, games=1).mean
+
+
+def test_a_change_that_cannot_be_pickled_is_refused_unless_playing_made_it(modules):
+    (game,) = modules(
+        windowed="import threading\nWINDOW = RULES = None\ndef play(team, seed):\n"
+        "    global WINDOW\n    WINDOW = WINDOW or threading.Lock()\n    return RULES is None"
+    )
+    assert game.play(HIDE, 0) == in_another_process(game.play) == 1
+    game.RULES = threading.Lock()
+    with pytest.raises(InputError, match=r"windowed\.RULES is not as importing leaves it"):
+        in_another_process(game.play)
+
+
+UNITS = """
+PRIZE = 1
+class Unit:
+    def power(self):
+        return 10
+class Tank(Unit):
+    def power(self):
+        return 20
+def play(team, seed):
+    return PRIZE + Tank().power()
+"""
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [("20", "300"), ("def power(self):\n        return 20", "pass")]
+)
+def test_code_that_was_edited_after_its_import_is_refused(old, new, modules):
+    (units,) = modules(units=UNITS)
+    Path(units.__file__).write_text(UNITS.replace(old, new))
+    with pytest.raises(InputError, match=r"units\.py has changed since it was imported"):
+        in_another_process(units.play)
+
+
+def test_an_edit_reaches_the_processes_when_it_reaches_the_caller(modules):
+    (units,) = modules(units=UNITS)
+    file = Path(units.__file__)
+    file.write_text("# A comment moves every line.\n" + UNITS.replace("= 1", "= 5"))
+    assert in_another_process(units.play) == 21
+    file.write_text(UNITS.replace("20", "300"))
+    assert in_another_process(units.play) == 21
+    assert in_another_process(importlib.reload(units).play) == 301
 
 
 def at_seed_7(fault, batched=False):

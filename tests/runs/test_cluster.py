@@ -1,7 +1,9 @@
 """One search's games on a real Dask cluster, and what can go wrong with a cluster."""
 
+import importlib
 import socket
 import subprocess
+import sys
 import threading
 from contextlib import suppress
 from functools import partial
@@ -75,6 +77,49 @@ def test_the_arena_and_an_own_game_give_the_results_of_home(dask):
 
     game = OwnGame(LANGUAGE, play, team_size=2, processes=1)
     assert game.evolve(search=SEARCH, scheduler=dask.address) == game.evolve(search=SEARCH)
+
+
+@pytest.mark.slow
+def test_a_lasting_worker_plays_each_callers_code_and_values(dask, tmp_path, monkeypatch):
+    """The worker can find none of these modules by itself."""
+    dask.add_worker()
+    monkeypatch.syspath_prepend(tmp_path)
+
+    def imported(prize):
+        (tmp_path / "prizes.py").write_text(f"BONUS = 0\ndef prize(): return {prize} + BONUS")
+        (tmp_path / "lottery.py").write_text("import prizes\ndef play(*_): return prizes.prize()")
+        importlib.invalidate_caches()
+        for name in ("prizes", "lottery"):
+            monkeypatch.delitem(sys.modules, name, raising=False)
+        return importlib.import_module("lottery")
+
+    def score(play, **options):
+        game = OwnGame(LANGUAGE, play, processes=1, **options)
+        return game.evolve(search=SEARCH, scheduler=dask.address).validation.mean
+
+    assert score(imported(1).play) == 1
+    lottery = imported(500)
+    lottery.prizes.BONUS = 7
+    assert score(lottery.play) == score(lottery.play, time_limit=60) == 507
+    lottery = imported(20)
+    (tmp_path / "prizes.py").write_text("def prize(): return 3")
+    with pytest.raises(InputError, match=r"prizes\.py has changed since it was imported"):
+        score(lottery.play)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("settings", [{}, {"play": "guard.py:play"}])
+def test_a_worker_that_sees_other_files_than_the_caller_did_is_refused(settings, dask, tmp_path):
+    dask.add_worker()
+    folder = write_game(tmp_path / "guard", **settings)
+    job = ExternalGame.load(folder).describe
+    with connect(dask.address, Observer()) as cluster:
+        assert [*cluster.do([job])] == [(0, job())]
+        (folder / "guard.py").write_text("print('Another game.')")
+        dask.processes[-1].kill()
+        dask.add_worker()
+        with pytest.raises(InputError, match=r"guard\.py differs from the one here"):
+            next(cluster.do([job]))
 
 
 @pytest.mark.slow

@@ -1,54 +1,73 @@
 """A Python function that a game file names."""
 
-import hashlib
 import importlib.util
 import sys
 import threading
-from collections.abc import Callable
-from contextlib import redirect_stdout
-from functools import cache
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from typing import Any
 
 from fireteam._errors import InputError, quote, suggest
-from fireteam.own_game._calls import FileFunction
+from fireteam.own_game._calls import FileFunction, Play
+from fireteam.runs._sources import user_modules
 
-_importing = threading.Lock()
+_MODULE_NAME = "_game"
+# A process has one `sys.modules` and one `sys.stdout`, so its games take turns.
+_turn = threading.RLock()
 
 
 class NamedFunction(FileFunction):
-    """It travels to other processes as its two names, and each of them imports the file itself."""
+    """It travels to other processes as its two names, and each of them imports the file once.
+
+    In the calling process, each call imports it afresh and leaves nothing behind.
+    """
 
     def __call__(self, *arguments: object) -> object:
+        with self.imported() as function:
+            return function(*arguments)
+
+    def load(self) -> None:
+        """Raise whatever importing the function does."""
+        with self.imported():
+            pass
+
+    @contextmanager
+    def imported(self) -> Iterator[Play]:
         # What the game prints must not get into a command's own output, such as its JSON.
-        with redirect_stdout(sys.stderr):
-            return self.load()(*arguments)
-
-    def load(self) -> Callable[..., object]:
-        with _importing:
-            names = _imported(self.path)
-        function: Callable[..., object] | None = names.get(self.name)
-        if not callable(function):
-            known = [name for name, value in names.items() if callable(value)]
-            raise InputError(
-                f"play: {self.path} has no function {quote(self.name)}{suggest(self.name, known)}"
-            )
-        return function
+        with _turn, _own_modules(self.path.parent), redirect_stdout(sys.stderr):
+            names = _run(self.existing_path())
+            if not callable(names.get(self.name)):
+                known = [name for name, value in names.items() if callable(value)]
+                hint = suggest(self.name, known)
+                raise InputError(f"play: {self.path} has no function {quote(self.name)}{hint}")
+            yield names[self.name]
 
 
-@cache
-def _imported(path: Path) -> dict[str, Any]:
-    # Two games may both have a game.py, so the module's name comes from its whole path.
-    name = f"_game_{hashlib.sha256(bytes(path)).hexdigest()[:8]}"
-    spec = importlib.util.spec_from_file_location(name, path)
-    if not (spec and spec.loader and path.is_file()):
-        raise InputError(f"play: there is no file {path}")
-    # As Python does for a script, so that the file finds its neighbours.
-    sys.path.insert(0, str(path.parent))
-    module = sys.modules[name] = importlib.util.module_from_spec(spec)
+@contextmanager
+def _own_modules(folder: Path) -> Iterator[None]:
+    """A game finds its neighbours first, as a script does, and they are forgotten afterwards."""
+    neighbours = {path.stem for path in folder.glob("*")}
+    hidden = {it: sys.modules.pop(it) for it in user_modules() if it.split(".")[0] in neighbours}
+    before, path = set(sys.modules), sys.path[:]
+    sys.path.insert(0, str(folder))
+    importlib.invalidate_caches()
     try:
-        with redirect_stdout(sys.stderr):
-            spec.loader.exec_module(module)
+        yield
+    finally:
+        for name in user_modules().keys() - before:
+            del sys.modules[name]
+        sys.modules.update(hidden)
+        sys.path[:] = path
+
+
+def _run(path: Path) -> dict[str, Any]:
+    spec = importlib.util.spec_from_file_location(_MODULE_NAME, path)
+    assert spec
+    module = sys.modules[_MODULE_NAME] = importlib.util.module_from_spec(spec)
+    try:
+        # Python's cache of compiled files misses an edit that is made within the same second.
+        exec(compile(path.read_bytes(), path, "exec", dont_inherit=True), vars(module))
     except (Exception, SystemExit) as error:
         raise InputError(f"play: {path}: {type(error).__name__}: {error}") from None
     return vars(module)

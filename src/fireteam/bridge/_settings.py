@@ -9,6 +9,7 @@ from typing import Annotated, Any, ClassVar, Self
 import pydantic
 
 from fireteam._errors import InputError, quote
+from fireteam.bridge._files import program_digests
 from fireteam.runs._folder import BEST_TEAM
 from fireteam.runs._task import VALIDATION_GAMES, RunScenario
 from fireteam.search._settings import MAX_GAMES, SearchSettings
@@ -133,6 +134,10 @@ class GameSettings(RunScenario):
     def team_size(self) -> int:
         """How many agents the team has."""
         return self.team.size
+
+    def file_digests(self) -> Mapping[str, str]:
+        """Return a digest of each of the game's files, which a cluster's workers must share."""
+        return program_digests(Path(self.folder), self.command or (), self.play)
 
     @classmethod
     def _resolve_paths(cls, table: dict[str, Any], folder: Path) -> None:

@@ -1,7 +1,9 @@
 """Calling a user's `play` for some games, in whichever process is to play them."""
 
 import traceback
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -21,11 +23,15 @@ Play = Callable[..., Any]
 
 
 @dataclass(frozen=True)
-class FileFunction:
+class FileFunction(ABC):
     """A `play` that is known by its file and its name."""
 
     path: Path
     name: str
+
+    @abstractmethod
+    def imported(self) -> AbstractContextManager[Play]:
+        """The function itself, as its file is now."""
 
     def existing_path(self) -> Path:
         if not self.path.is_file():

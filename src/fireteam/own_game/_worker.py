@@ -7,9 +7,8 @@ import sys
 import threading
 import time
 import traceback
-from collections.abc import Iterator, Mapping, MutableSequence
-from contextlib import contextmanager, suppress
-from multiprocessing import current_process
+from collections.abc import Mapping, MutableSequence
+from contextlib import ExitStack, suppress
 from multiprocessing.reduction import ForkingPickler
 from multiprocessing.sharedctypes import RawArray
 from typing import Any, Literal
@@ -20,11 +19,11 @@ from loky.backend.utils import kill_process_tree
 
 from fireteam._errors import InputError
 from fireteam.own_game._answers import Answer, Games, PlayError, failure
-from fireteam.own_game._calls import Play, answers_to, described
-from fireteam.own_game._globals import Digests, Importer, Place, changes, user_modules
+from fireteam.own_game._calls import FileFunction, Play, answers_to, described
+from fireteam.runs._modules import Importer, Origin, Question, allowed_children
 
-# What a process sends: a request for changed globals, its answers, or an error and its traceback.
-_Message = tuple[Literal["globals", "answers", "error"], Any]
+# What a process sends: a question about a module, its answers, or an error and its traceback.
+_Message = tuple[Literal["question", "answers", "error"], Any]
 # The places, in shared memory, of the current call's first game and of the time when it began.
 _GAME, _BEGAN = range(2)
 
@@ -32,7 +31,6 @@ _ADVICE = (
     "Define play in a module, and open windows, files and connections inside it; "
     "or pass processes=1 and no time_limit"
 )
-_STARTING = threading.Lock()
 # This is true in a new process while it imports the user's modules.
 _is_loading = False
 
@@ -54,8 +52,9 @@ class Job:
             raise InputError(
                 f"play: cannot be sent to another process ({described(error)}). {_ADVICE}"
             ) from None
-        self.batched, self.time_limit, self.modules = batched, time_limit, user_modules(play)
-        self.warned: set[Place] = set()
+        self.batched, self.time_limit = batched, time_limit
+        # A game that is named by its file has its own modules, whatever is loaded here.
+        self.origin = Origin(None if isinstance(play, FileFunction) else play)
 
 
 class _Shared:
@@ -81,9 +80,9 @@ class Worker:
         their_lifeline, self._lifeline = context.Pipe(duplex=False)
         ends = (theirs, their_lifeline, _Shared(self._call))
         self._process = context.Process(
-            target=_serve, args=(*ends, job.pickled, job.batched, job.modules), daemon=False
+            target=_serve, args=(*ends, job.pickled, job.batched, job.origin.files), daemon=False
         )
-        with theirs, their_lifeline, _allowed_children():
+        with theirs, their_lifeline, allowed_children():
             self._process.start()
 
     def start(self, games: Games) -> None:
@@ -105,7 +104,7 @@ class Worker:
                 if kind == "error":
                     error, trace = content
                     raise error from (RemoteError(f"\n{trace}") if trace else None)
-                self.connection.send(changes(content, self._job.warned))
+                self.connection.send(content(self._job.origin))
         except (EOFError, OSError):
             self._process.join(1)
             was_alive = False
@@ -144,18 +143,6 @@ class Worker:
         return error
 
 
-@contextmanager
-def _allowed_children() -> Iterator[None]:
-    """A daemon, such as a Dask worker, may not leave orphans. Ours end when their parent does."""
-    process = current_process()
-    with _STARTING:
-        was_daemon, process.daemon = process.daemon, False
-        try:
-            yield
-        finally:
-            process.daemon = was_daemon
-
-
 def _serve(
     connection: Any,
     lifeline: Any,
@@ -175,19 +162,19 @@ def _serve(
                 stream.flush()
         connection.send(message)
 
-    def ask(digests: Digests) -> bytes:
-        connection.send(("globals", digests))
-        return bytes(connection.recv())
+    def ask(question: Question) -> Any:
+        connection.send(("question", question))
+        return connection.recv()
 
     def on_call(game: int) -> None:
         call[_BEGAN], call[_GAME] = time.monotonic(), game
 
     sys.meta_path.insert(0, Importer(modules, ask))
-    with suppress(EOFError, OSError):
+    with suppress(EOFError, OSError), ExitStack() as stack:
         play, games = None, ()
         while True:
             try:
-                play = _load(pickled) if play is None else play
+                play = _load(pickled, stack) if play is None else play
                 send(("answers", answers_to(play, games, batched, on_call) if games else []))
             except (PlayError, InputError, KeyboardInterrupt) as error:
                 trace = traceback.format_exception(error.__cause__) if error.__cause__ else []
@@ -195,7 +182,7 @@ def _serve(
             games = connection.recv()
 
 
-def _load(pickled: bytes) -> Play:
+def _load(pickled: bytes, stack: ExitStack) -> Play:
     global _is_loading
     _is_loading = True
     try:
@@ -203,6 +190,8 @@ def _load(pickled: bytes) -> Play:
     except BaseException as error:
         cause = f"play: cannot be loaded in another process ({described(error)}). {_ADVICE}"
         raise InputError(cause) from error
+    if isinstance(play, FileFunction):
+        play = stack.enter_context(play.imported())
     _is_loading = False
     return play
 

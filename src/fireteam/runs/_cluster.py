@@ -6,13 +6,14 @@ import logging
 import time
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor
-from contextlib import contextmanager, suppress
-from functools import cache
+from contextlib import ExitStack, closing, contextmanager, suppress
+from functools import cache, partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, TypeVar
 
 from fireteam._errors import InputError, quote
+from fireteam.runs._cluster_modules import Expected, as_expected, expect, forget
 from fireteam.runs._progress import Observer
 
 _SECONDS_TO_CONNECT = 5
@@ -46,15 +47,18 @@ def checked_job(job: bytes, wanted: str) -> tuple[Any, Exception | None]:
     # A worker can join at any time, so each job checks its own.
     if release() != wanted:
         return None, _mismatch(worker, release(), wanted)
-    try:
-        work = cloudpickle.loads(job)
-    except Exception as error:
-        return None, InputError(f"scheduler: {worker} cannot load the game: {error}")
-    try:
-        return work(), None
-    except Exception as error:
-        error.add_note(f"This happened on {worker}.")
-        return None, error
+    with ExitStack() as stack:
+        try:
+            expected, pickled = cloudpickle.loads(job)
+            stack.enter_context(as_expected(expected))
+            work = cloudpickle.loads(pickled)
+        except Exception as error:
+            return None, InputError(f"scheduler: {worker} cannot load the game: {error}")
+        try:
+            return work(), None
+        except Exception as error:
+            error.add_note(f"This happened on {worker}.")
+            return None, error
 
 
 @contextmanager
@@ -79,11 +83,10 @@ def connect(address: str, observer: Observer) -> Iterator["Cluster"]:
             f"scheduler: no Dask scheduler answers at {quote(address)}; "
             "give the address that `dask scheduler` prints, such as tcp://127.0.0.1:8786"
         ) from None
-    try:
+    with closing(client):
         _check_releases(client)
-        yield Cluster(client, observer)
-    finally:
-        client.close()
+        with closing(Cluster(client, observer)) as cluster:
+            yield cluster
 
 
 async def _require_scheduler(address: str) -> None:
@@ -110,10 +113,19 @@ async def _require_scheduler(address: str) -> None:
 
 
 class Cluster:
-    """Jobs are functions without arguments. Dask gives a lost worker's jobs to another."""
+    """Jobs are functions without arguments. Dask gives a lost worker's jobs to another.
+
+    A worker plays the user's game as this process has it, or is refused. The game is the one
+    that the first jobs hold.
+    """
 
     def __init__(self, client: Any, observer: Observer) -> None:
         self._client, self._observer = client, observer
+        self._expected: Expected | None = None
+
+    def close(self) -> None:
+        if self._expected:
+            self.on_every_worker(partial(forget, self._expected.key))
 
     def threads(self) -> int:
         """How many jobs the workers can do at once."""
@@ -141,7 +153,8 @@ class Cluster:
         if self._client.status != "running":
             raise ConnectionError(_LOST)
         # As bytes, a job passes the scheduler unopened, so only workers need the user's code.
-        packed = [*map(cloudpickle.dumps, jobs)]
+        self._expected = self._expected or expect(self._client, jobs)
+        packed = [cloudpickle.dumps((self._expected, cloudpickle.dumps(job))) for job in jobs]
         futures = self._client.map(checked_job, packed, wanted=release(), pure=False)
         places = {future.key: index for index, future in enumerate(futures)}
         ended = as_completed(futures, self._client.loop, with_results=True, raise_errors=False)

@@ -80,7 +80,7 @@ class Reach:
             return digest(value.__code__)
         if issubclass(kind, type):
             return str(value.__qualname__)
-        return f"{kind.__name__} {[self._described(it, is_state) for it in _fixed_parts(value)]}"
+        return f"{kind.__name__} {[self._described(it, is_state) for it in fixed_parts(value)]}"
 
     def _enter(self, value: Any) -> None:
         kind = type(value)
@@ -208,7 +208,7 @@ def _namespace_of(kind: type) -> Namespace:
     return getattr(sys.modules.get(kind.__module__), "__dict__", {"__name__": kind.__module__})
 
 
-def _fixed_parts(value: Any) -> list[object]:
+def fixed_parts(value: Any) -> list[object]:
     """What a tuple, a frozen dataclass or a wrapper around a function is made of."""
     kind = type(value)
     if issubclass(kind, tuple):

@@ -1,7 +1,6 @@
 """The user's own modules, as opposed to installed libraries, and what their source says."""
 
 import ast
-import inspect
 import os
 import sys
 import sysconfig
@@ -9,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
-from types import CodeType
+from types import CodeType, ModuleType
 from typing import Any
 
 from fireteam.runs._bytecode import instructions, nested
@@ -41,7 +40,10 @@ def user_modules(own_package: str = "") -> dict[str, str]:
     """The file of each of the user's loaded modules, apart from the main script."""
     found = {}
     for name, module in list(sys.modules.items()):
-        file = str(inspect.getattr_static(module, "__file__", None))
+        if not issubclass(type(module), ModuleType):
+            continue
+        # Asking a lazy module for an attribute would load it.
+        file = str(object.__getattribute__(module, "__dict__").get("__file__"))
         if file.endswith(".py") and not name.startswith("__") and is_users(name, file, own_package):
             found[name] = file
     return found
