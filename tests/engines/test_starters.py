@@ -57,6 +57,7 @@ def test_hello_has_the_words_of_the_game_file(starter):
     (hello,) = converse(starter)
     words = settings_of(starter)["language"]
     expected = {key: words[key] for key in ("actions", "choices", "conditions", "numbers")}
+    hello.pop("features", None)
     assert hello == {"type": "hello", "protocol": 1, "team_size": 3, **expected}
 
 

@@ -1,7 +1,7 @@
 /* The bridge, over which fireteam has this game play the teams that it wants scored. It is compiled
  * only if FIRETEAM_BRIDGE is defined, so a game that you ship has none of it. */
 
-#include "team.h"
+#include "trace.h"
 
 #ifdef FIRETEAM_BRIDGE
 
@@ -13,7 +13,17 @@ typedef struct {
     int team_size;
     bool watch; /* If true, a person is watching, so play at normal speed. */
     fireteam__buffer measures;
+    const fireteam_team *fireteam__opponent;
+    bool fireteam__ignores_opponent;
 } fireteam_request;
+
+/* The other side's team, or NULL if game.toml has no opponent. The score is the first team's. */
+static inline const fireteam_team *fireteam_opponent(fireteam_request *request) {
+    request->fireteam__ignores_opponent = false;
+    return request->fireteam__opponent;
+}
+
+#define FIRETEAM__MAX_TRACE 1e6
 
 /* Plays one game and gives its score. Higher is better. */
 typedef double fireteam_play(fireteam_request *request, void *context);
@@ -72,6 +82,7 @@ static inline void fireteam_measure(fireteam_request *request, const char *name,
 static inline void fireteam__send_hello(const fireteam_language *language) {
     fireteam__buffer hello = fireteam__message("hello");
     fireteam__write_member(&hello, "protocol", 1);
+    fireteam__append(&hello, ",\"features\":[\"trace\",\"opponent\"]");
     if (language->team_size > 0) fireteam__write_member(&hello, "team_size", language->team_size);
     fireteam__write_names(&hello, "actions", language->actions);
     fireteam__write_names(&hello, "conditions", language->conditions);
@@ -107,6 +118,16 @@ static inline void fireteam__write_branches(fireteam__buffer *out, const firetea
     fireteam__append(out, "]");
 }
 
+static inline fireteam_team *fireteam__sent_team(const fireteam__json *data,
+                                                 const fireteam_language *language, int size,
+                                                 fireteam_error *error) {
+    fireteam_team *team = fireteam__read_team(data, language, size, error);
+    if (!team) return NULL;
+    team->counting = true;
+    team->refuse = fireteam__refuse_agent;
+    return team;
+}
+
 static inline bool fireteam__answer(const fireteam__json *message,
                                     const fireteam_language *language, fireteam_play *play,
                                     void *context, fireteam_error *error) {
@@ -116,14 +137,21 @@ static inline bool fireteam__answer(const fireteam__json *message,
     if (strcmp(fireteam__json_get_text(message, "type"), "play") != 0 || isnan(id) ||
         !(seed >= 0 && seed <= 4294967295.0 && size >= 1 && size <= 1e6))
         return fireteam__fail(error, "this is not a request to play");
-    const fireteam__json *data = fireteam__json_get(message, "team", FIRETEAM__OBJECT);
-    fireteam_team *team = fireteam__read_team(data, language, (int)size, error);
+    const fireteam__json *ours = fireteam__json_get(message, "team", FIRETEAM__OBJECT);
+    const fireteam__json *theirs = fireteam__json_get(message, "opponent", FIRETEAM__OBJECT);
+    fireteam_team *team = fireteam__sent_team(ours, language, (int)size, error), *opponent = NULL;
     if (!team) return false;
-    team->counting = true;
-    team->refuse = fireteam__refuse_agent;
+    if (theirs && !(opponent = fireteam__sent_team(theirs, language, (int)size, error))) {
+        fireteam_team_free(team);
+        return fireteam__fail_at(error, "opponent");
+    }
+    double wanted = fireteam__json_get_number(message, "trace");
+    int most = wanted >= 1 ? (int)fmin(wanted, FIRETEAM__MAX_TRACE) : 0;
+    fireteam__trace *trace = most ? fireteam__start_trace(language, most, team, opponent) : NULL;
     const fireteam__json *watch = fireteam__json_get(message, "watch", FIRETEAM__BOOLEAN);
+    bool watched = watch && watch->number > 0;
     fireteam_request request = {
-        team, (unsigned long)seed, (int)size, watch && watch->number > 0, {NULL, 0, 0}};
+        team, (unsigned long)seed, (int)size, watched, {NULL, 0, 0}, opponent, opponent != NULL};
     fireteam__append(&request.measures, ",\"measures\":{");
     double score = play(&request, context);
 
@@ -133,9 +161,16 @@ static inline bool fireteam__answer(const fireteam__json *message,
     fireteam__append(&result, request.measures.text);
     fireteam__append(&result, "}");
     fireteam__write_branches(&result, team);
-    fireteam__send(&result);
+    if (trace) fireteam__end_trace(trace, &result);
     free(request.measures.text);
     fireteam_team_free(team);
+    fireteam_team_free(opponent);
+    if (request.fireteam__ignores_opponent) {
+        free(result.text);
+        return fireteam__fail(error, "game.toml has an opponent, and the game never asked for it; "
+                                     "play the team that fireteam_opponent gives");
+    }
+    fireteam__send(&result);
     return true;
 }
 

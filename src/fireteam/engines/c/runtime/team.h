@@ -15,14 +15,24 @@ typedef struct {
     } arguments[FIRETEAM_MAX_ARGUMENTS];
 } fireteam_decision;
 
+typedef struct fireteam_team fireteam_team;
+
+/* What hears of each decision, while the bridge traces a game. */
 typedef struct {
+    void (*note)(const fireteam_team *team, int agent, const fireteam__node *nodes, int action,
+                 const double *sensors);
+    double time;
+} fireteam__listener;
+
+struct fireteam_team {
     fireteam__tree *trees;
     int tree_count;
     int size; /* How many agents it has, or 0 if one tree serves any number. */
-    /* Only the bridge sets these: to count actions, and to hear of an agent out of range. */
+    /* Only the bridge sets these: to count actions, trace, and hear of an agent out of range. */
     bool counting;
+    fireteam__listener *listener;
     void (*refuse)(int agent, int size);
-} fireteam_team;
+};
 
 #define FIRETEAM__TEAM_FORMAT 1
 #define FIRETEAM__MAX_TREE_DEPTH 90
@@ -178,6 +188,11 @@ static inline fireteam_team *fireteam_team_load(const char *path, const fireteam
     return team;
 }
 
+/* Gives the game's time, in any unit, for the decisions that follow. Only a trace uses it. */
+static inline void fireteam_set_time(const fireteam_team *team, double time) {
+    if (team->listener) team->listener->time = time;
+}
+
 /* What an agent should do. `sensors` holds the language's conditions, as 1 or 0, and then its
  * numbers. Agents count from 1, and one that the team does not have gets FIRETEAM_NO_ACTION.
  * This allocates nothing, and outside the bridge it changes nothing, so threads may share a team.
@@ -192,6 +207,7 @@ static inline fireteam_decision fireteam_decide(const fireteam_team *team, int a
     fireteam__node *nodes = team->trees[team->tree_count > 1 ? agent - 1 : 0].nodes;
     int action = fireteam__find_action(nodes, sensors);
     if (team->counting) nodes[action].fired++;
+    if (team->listener) team->listener->note(team, agent, nodes, action, sensors);
     decision.action = nodes[action].index;
     for (int at = action + 1, index = 0; at < nodes[action].end; at = nodes[at].end, index++) {
         if (nodes[at].operation == FIRETEAM__CHOICE)

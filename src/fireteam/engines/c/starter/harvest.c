@@ -78,6 +78,7 @@ static void think(Harvest *game, const fireteam_team *team, int index) {
     };
     for (int other = 0; other < MOST_RAIDERS; other++)
         sensors[RAIDERS] += game->raiders[other].health > 0;
+    fireteam_set_time(team, (double)game->tick / TICKS_PER_SECOND);
     agent->order = fireteam_decide(team, index + 1, sensors); /* Agents count from 1. */
 }
 

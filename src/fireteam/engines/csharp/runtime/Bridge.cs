@@ -21,6 +21,8 @@ namespace Fireteam
         readonly Stream output = Console.OpenStandardOutput();
         readonly Language language;
         double id;
+        Team opponent;
+        bool ignoresOpponent;
 
         /// <summary>Tells fireteam which words the game has, and that it is ready.</summary>
         public Bridge(Language language)
@@ -30,6 +32,7 @@ namespace Fireteam
             {
                 ["type"] = "hello",
                 ["protocol"] = 1,
+                ["features"] = new[] { "trace", "opponent" },
                 ["actions"] = language.Actions,
                 ["choices"] = language.Choices,
                 ["conditions"] = language.Conditions,
@@ -44,6 +47,16 @@ namespace Fireteam
 
         /// <summary>The team to play.</summary>
         public Team Team { get; private set; }
+
+        /// <summary>The other side's team, or null if game.toml has no opponent.</summary>
+        public Team Opponent
+        {
+            get
+            {
+                ignoresOpponent = false;
+                return opponent;
+            }
+        }
 
         /// <summary>How many agents play.</summary>
         public int TeamSize { get; private set; }
@@ -69,6 +82,11 @@ namespace Fireteam
                     throw new FireteamException("this is not a request to play");
                 (Seed, TeamSize, Watch) = ((int)seed, (int)size, request["watch"].Text == "true");
                 Team = new Team(request["team"], language, TeamSize);
+                opponent = ReadOpponent(request["opponent"]);
+                ignoresOpponent = opponent != null;
+                double most = Math.Min(request["trace"].Number, int.MaxValue);
+                if (most >= 1) Team.Trace = new DecisionSample(language, (int)most, opponent);
+                if (opponent != null) opponent.Trace = Team.Trace;
                 return true;
             }
             catch (FireteamException error)
@@ -90,20 +108,36 @@ namespace Fireteam
                 SendError($"'{pair.Key}' should be a finite number, not {pair.Value}");
                 return;
             }
-            Send(new Dictionary<string, object>
+            if (ignoresOpponent)
+            {
+                SendError("game.toml has an opponent, and the game never asked for it; " +
+                    "play the team that Bridge.Opponent gives");
+                return;
+            }
+            var result = new Dictionary<string, object>
             {
                 ["type"] = "result",
                 ["id"] = id,
                 ["score"] = score,
                 ["measures"] = measures,
-                ["branches"] = Team.Trees.Select(Branches),
-            });
+                ["branches"] = Team.Trees.Select(tree => tree.Actions().Select(act => act.Fired)),
+            };
+            if (Team.Trace != null)
+                (result["trace"], result["decisions"]) = (Team.Trace.Decisions, Team.Trace.Count);
+            Send(result);
         }
 
-        static IEnumerable<long> Branches(Node node) =>
-            node.Operation == Operation.If
-                ? node.Children.Skip(1).SelectMany(Branches)
-                : new[] { node.Fired };
+        Team ReadOpponent(Json team)
+        {
+            try
+            {
+                return team.Kind == JsonKind.Object ? new Team(team, language, TeamSize) : null;
+            }
+            catch (FireteamException error)
+            {
+                throw new FireteamException($"opponent: {error.Message}");
+            }
+        }
 
         void SendError(string message) =>
             Send(new Dictionary<string, object> { ["type"] = "error", ["message"] = message });

@@ -1,5 +1,7 @@
 #nullable disable
 using System;
+using System.Collections.Generic;
+using System.Linq;
 
 namespace Fireteam
 {
@@ -20,6 +22,12 @@ namespace Fireteam
         public Node[] Children;
         /// <summary>How often this action has been chosen.</summary>
         public long Fired;
+
+        /// <summary>The actions from here on, in the order of their branches.</summary>
+        public IEnumerable<Node> Actions() =>
+            Operation == Operation.If
+                ? Children.Skip(1).SelectMany(child => child.Actions())
+                : new[] { this };
 
         /// <summary>Follows the ifs from here to the action that they lead to.</summary>
         public Node FindAction(double[] sensors)
@@ -58,7 +66,7 @@ namespace Fireteam
         }
 
         /// <summary>Values are finite: an overflow is the largest double, and NaN is 0.</summary>
-        static double Finite(double value) =>
+        public static double Finite(double value) =>
             double.IsNaN(value) ? 0 : Math.Max(-double.MaxValue, Math.Min(value, double.MaxValue));
     }
 }

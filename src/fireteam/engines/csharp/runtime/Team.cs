@@ -15,6 +15,9 @@ namespace Fireteam
 
         internal readonly Node[] Trees;
         readonly int size, sensorCount;
+#if FIRETEAM_BRIDGE
+        internal DecisionSample Trace;
+#endif
 
         internal Team(Json file, Language language, int teamSize)
         {
@@ -54,6 +57,14 @@ namespace Fireteam
         public static Team Load(string path, Language language) =>
             Files.Read(path, text => Parse(text, language));
 
+        /// <summary>Gives the game's time, in any unit, for a trace of what follows.</summary>
+        public void SetTime(double time)
+        {
+#if FIRETEAM_BRIDGE
+            if (Trace != null) Trace.Time = time;
+#endif
+        }
+
         /// <summary>What an agent should do. Only an action with numbers allocates.</summary>
         /// <param name="agent">Its number. Agents count from 1.</param>
         /// <param name="sensors">The conditions, as 1 or 0, and then the numbers.</param>
@@ -66,8 +77,11 @@ namespace Fireteam
             if (sensors.Length != sensorCount)
                 throw new ArgumentException(
                     $"there are {sensorCount} sensors, not {sensors.Length}", nameof(sensors));
-            Node action = Trees[Trees.Length > 1 ? agent - 1 : 0].FindAction(sensors);
+            Node tree = Trees[Trees.Length > 1 ? agent - 1 : 0], action = tree.FindAction(sensors);
             action.Fired++;
+#if FIRETEAM_BRIDGE
+            Trace?.Note(this, agent, tree, action, sensors);
+#endif
             return new Decision(action, sensors);
         }
     }

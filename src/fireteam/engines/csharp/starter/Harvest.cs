@@ -100,6 +100,7 @@ sealed class Harvest
             raider?.DistanceTo(agent.At) ?? Far,
             agent.DistanceTo(Base),
         };
+        team.SetTime((double)Tick / TicksPerSecond);
         agent.Order = team.Decide(index + 1, sensors); // Agents count from 1.
     }
 
