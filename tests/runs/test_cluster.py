@@ -108,6 +108,28 @@ def test_a_lasting_worker_plays_each_callers_code_and_values(dask, tmp_path, mon
 
 
 @pytest.mark.slow
+def test_two_callers_at_once_keep_their_own_modules(dask, tmp_path):
+    dask.add_worker()
+    script = (
+        "import sys, lottery\nfrom fireteam.own_game import OwnGame\n"
+        "from fireteam.trees import Language\n"
+        "game = OwnGame(Language('a', actions=['go', 'stop'], conditions=['c']), lottery.play)\n"
+        "print(game.evolve(search={'generations': 5}, scheduler=sys.argv[1]).validation.mean)"
+    )
+
+    def start(prize):
+        (folder := tmp_path / f"project {prize}").mkdir()
+        (folder / "prizes.py").write_text(f"PRIZE = {prize}")
+        (folder / "lottery.py").write_text(
+            "import prizes\ndef play(*_):\n    from prizes import PRIZE\n    return PRIZE"
+        )
+        command = [sys.executable, "-c", script, dask.address]
+        return subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE)
+
+    assert [float(it.communicate()[0]) for it in [start(1), start(2)]] == [1, 2]
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("settings", [{}, {"play": "guard.py:play"}])
 def test_a_worker_that_sees_other_files_than_the_caller_did_is_refused(settings, dask, tmp_path):
     dask.add_worker()

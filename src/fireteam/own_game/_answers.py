@@ -85,7 +85,7 @@ class PlayError(RuntimeError):
     opponent: Team | None
 
     def __init__(self, cause: str, team: Team, seed: int, opponent: Team | None = None) -> None:
-        super().__init__(cause, team, seed, *[opponent] * bool(opponent))
+        super().__init__(cause, team, seed, opponent)
         self.team, self.seed, self.opponent = team, seed, opponent
 
     def __str__(self) -> str:
