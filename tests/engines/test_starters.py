@@ -57,7 +57,8 @@ def test_hello_has_the_words_of_the_game_file(starter):
     (hello,) = converse(starter)
     words = settings_of(starter)["language"]
     expected = {key: words[key] for key in ("actions", "choices", "conditions", "numbers")}
-    hello.pop("features", None)
+    # Godot offers an opponent only if the scene has a squad for one.
+    expected["features"] = ["trace"] if starter.name == "godot" else ["trace", "opponent"]
     assert hello == {"type": "hello", "protocol": 1, "team_size": 3, **expected}
 
 

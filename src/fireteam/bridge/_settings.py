@@ -135,7 +135,7 @@ class GameSettings(RunScenario):
         """How many agents the team has."""
         return self.team.size
 
-    def file_digests(self) -> Mapping[str, str]:
+    def _file_digests(self) -> Mapping[str, str]:
         """Return a digest of each of the game's files, which a cluster's workers must share."""
         return program_digests(Path(self.folder), self.command or (), self.play)
 

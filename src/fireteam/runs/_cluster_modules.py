@@ -47,8 +47,8 @@ def expect(client: Any, jobs: Sequence[object]) -> Expected:
     parts = _parts_of(jobs)
     plays = [it for it in parts if callable(it) and package_of(it) not in _NOT_A_GAME]
     # A study's runs each have their own settings, but mostly share their folder.
-    in_files = {it.folder: it for it in parts if hasattr(type(it), "file_digests")}
-    games = [(game, game.file_digests()) for game in in_files.values()]
+    in_files = {it.folder: it for it in parts if hasattr(type(it), "_file_digests")}
+    games = [(game, game._file_digests()) for game in in_files.values()]
     key, origin = f"fireteam-{uuid.uuid4().hex}", Origin(*plays[:1])
 
     def reply(address: str, number: str, question: bytes) -> None:
@@ -132,7 +132,7 @@ def as_expected(expected: Expected) -> Iterator[None]:
     global _present
     if expected.key not in _checked:
         for game, theirs in expected.games:
-            _check_files(game.file_digests(), theirs)
+            _check_files(game._file_digests(), theirs)
         _checked.add(expected.key)
     if expected.package is None or expected.process == _process():
         yield
