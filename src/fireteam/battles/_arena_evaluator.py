@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import Generic
+from typing import Generic, Self
 
 import numpy as np
 
@@ -10,7 +10,10 @@ from fireteam._threads import check_threads
 from fireteam.arena._arena import Arena, Series
 from fireteam.arena._batches import Sample
 from fireteam.arena._codes import ENEMY, SENSORS, TEAM
-from fireteam.battles._mix import Mixed
+from fireteam.arena._recording import Recording
+from fireteam.battles._arena_scenario import Mixed
+from fireteam.reports._footage import Footage, Observation
+from fireteam.runs._game import Ending
 from fireteam.runs._progress import Observer
 from fireteam.search._trials import AGENT, OpponentProbe, Probe, Results, Trial, Values
 from fireteam.trees import Team
@@ -19,11 +22,14 @@ _SAMPLED_SIDES: dict[type[Trial], int] = {Probe: TEAM, OpponentProbe: ENEMY}
 
 
 class ArenaEvaluator(ABC, Generic[Mixed]):
-    """Building it checks that the scenario can be played.
+    """Building it checks that the scenario can be played, and entering it compiles the engine.
 
     A seed is the number of a game, and the measures are its arena's `rows`. If the games are
     `measured`, those include measures of how the team played.
     """
+
+    # The colours of the team and of its opponent in a replay.
+    colours: tuple[str, str]
 
     def __init__(
         self,
@@ -48,6 +54,11 @@ class ArenaEvaluator(ABC, Generic[Mixed]):
     @abstractmethod
     def _scores(self, measures: Mapping[str, Values]) -> Values: ...
 
+    @abstractmethod
+    def _footage(
+        self, recording: Recording, team: Team, environment: Mixed, result: Results
+    ) -> Footage: ...
+
     def play(self, trials: Sequence[Trial]) -> list[Results]:
         numbers = [np.asarray(trial.seeds, np.int64) for trial in trials]
         endings = [np.empty((len(self._rows), len(each))) for each in numbers]
@@ -68,21 +79,26 @@ class ArenaEvaluator(ABC, Generic[Mixed]):
                 whole[:, games] = part
         return [*map(self._results, endings, samples)]
 
-    def check(self, team: Team) -> None:
-        self._arenas[0].check(team)
-
-    def compile(self, observer: Observer) -> None:
-        observer.stage_began("compiling", 0, None)
+    def __enter__(self) -> Self:
+        self.observer.stage_began("compiling", 0, None)
         self._arenas[0].compile()
+        return self
 
-    def of_game(self, number: int) -> tuple[Mixed, Arena]:
-        index = number % len(self._arenas)
-        return self.environments[index], self._arenas[index]
+    def __exit__(self, *_: object) -> None:
+        pass
 
-    def games_like(self, number: int, count: int) -> range:
-        """The first so many games in the same environment as this one."""
+    def footage(self, team: Team, number: int, result: Results) -> Footage:
+        """Play a game again, and record it. `result` is how it is known to end."""
+        place, updates = number % len(self._arenas), int(result.measures["updates"][0])
+        recording = self._arenas[place].record(team, self.scenario.seed, number, updates)
+        return self._footage(recording, team, self.environments[place], result)
+
+    def observe(self, team: Team, place: int, games: int) -> Observation:
+        """Watch the first games in one of the environments."""
         step = len(self._arenas)
-        return range(number % step, count * step, step)
+        numbers = range(place, games * step, step)
+        behaviour = self._arenas[place].observe(team, self.scenario.seed, numbers)
+        return Observation(behaviour, self.environments[place].map, self.colours)
 
     def _results(self, endings: Values, sample: Sample | None) -> Results:
         measures = dict(zip(self._rows, endings, strict=True))
@@ -92,3 +108,8 @@ class ArenaEvaluator(ABC, Generic[Mixed]):
         )
         readings = [dict(zip(self._sensors, row, strict=True)) for row in rows]
         return Results(self._scores(measures), measures, readings=readings)
+
+
+def endings_of(results: Results) -> list[Ending]:
+    pairs = zip(results.measures["wins"], results.measures["losses"], strict=True)
+    return ["win" if is_won else "loss" if is_lost else "draw" for is_won, is_lost in pairs]

@@ -1,16 +1,19 @@
 """Everything that fixes the result of an evaluation or a run at capture the flag."""
 
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, ClassVar, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
+from fireteam._errors import InputError
 from fireteam.arena._flag_rules import ShortMatchRules
-from fireteam.arena._language import Words, language_of
+from fireteam.arena._language import Words, language_of, sets_of
 from fireteam.arena._scenario import NamedMap
+from fireteam.battles._arena_scenario import ArenaSearchSettings, BaseMix, MixedScenario
 from fireteam.battles._flag_opponents import COMMANDERS, FlagOpponent, is_commander
-from fireteam.battles._mix import ArenaSearchSettings, BaseMix, MixedScenario
-from fireteam.matches._games import FLAGS
+from fireteam.matches._games import FLAGS, GAMES
+from fireteam.runs._game import Game
 from fireteam.storage._settings import AnyCase, setting
-from fireteam.trees import Language
+from fireteam.trees import Language, Team
 
 
 class FlagMix(BaseMix):
@@ -48,22 +51,34 @@ class FlagScenario(MixedScenario, ShortMatchRules):
     search: ArenaSearchSettings = ArenaSearchSettings()
 
     @property
-    def team_size(self) -> int:
-        """How many agents each side has."""
-        return self.team.size
-
-    @property
     def language(self) -> Language:
         """The words that a search writes trees in: the paper's, the flags' and those in `words`."""
         return language_of([FLAGS, *self.words])
 
     def describe(self) -> str:
         """Return the settings that are changed most often, in a line."""
-        maps, views, fovs, opponents = map(self._words, ("map", "view", "fov", "opponent"))
+        maps, fovs, opponents = map(self._words, ("map", "fov", "opponent"))
         return (
             f"flags against {opponents} on {maps}, {self.team.size} a side, "
-            f"view {views}, fov {fovs}, seed {self.seed}"
+            f"{self._describe_views()}, fov {fovs}, seed {self.seed}"
         )
+
+    def _game(self) -> Game:
+        # The game's module imports this one.
+        from fireteam.battles._flag_game import FlagBattle
+
+        return FlagBattle(self)
+
+    @classmethod
+    def _claims(cls, table: Mapping[str, Any], path: Path) -> bool:
+        if str(table.get("game")).lower() in GAMES:
+            cause = f'this scenario is for adapt; one for trees has game = "{FLAGS}"'
+            raise InputError(f"{path}: {cause}")
+        return "game" in table
+
+    @classmethod
+    def _is_home_of(cls, team: Team) -> bool:
+        return FLAGS in (sets_of(team.language) or ())
 
     @classmethod
     def _opponent_in(cls, folder: Path, name: str) -> object:

@@ -9,8 +9,8 @@ import pydantic
 
 from fireteam._errors import quote
 from fireteam.arena._teams import parse_team
-from fireteam.runs._folder import BEST_TEAM
 from fireteam.storage._files import PathLike, checked_path, read_text
+from fireteam.storage._folder import BEST_TEAM
 from fireteam.trees import Team
 
 SCRIPT: Final = "script"

@@ -1,7 +1,8 @@
 """A scenario: everything that fixes the result of an evaluation or a run."""
 
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 import pydantic
 
@@ -9,9 +10,11 @@ from fireteam._errors import count
 from fireteam.arena._language import Words, language_of
 from fireteam.arena._rules import Rules
 from fireteam.arena._scenario import NamedMap
-from fireteam.battles._mix import ArenaSearchSettings, BaseMix, MixedScenario
+from fireteam.battles._arena_scenario import ArenaSearchSettings, BaseMix, MixedScenario
 from fireteam.battles._named_teams import SCRIPT, Opponent, is_script
 from fireteam.battles._objectives import FitnessSettings
+from fireteam.experiments.studies._doherty import PAPER_GRID
+from fireteam.runs._game import Game
 from fireteam.storage._settings import AnyCase, setting
 from fireteam.trees import Language, Team
 
@@ -41,6 +44,8 @@ class Scenario(MixedScenario, Rules):
         [90.0, 180.0]
     """
 
+    _STUDY: ClassVar[Mapping[str, Any]] = {"vary": PAPER_GRID, "search": {"method": "paper"}}
+
     map: NamedMap = setting("open", "the field of play")
     opponent: Opponent = setting(SCRIPT, "what drives the enemy: script, or a .team file")
     words: Words = setting((), "sets of words that a search may use beside the paper's: teamwork")
@@ -52,24 +57,25 @@ class Scenario(MixedScenario, Rules):
     fitness: FitnessSettings = FitnessSettings()
 
     @property
-    def team_size(self) -> int:
-        """How many agents the team has."""
-        return self.team.size
-
-    @property
     def language(self) -> Language:
         """The words that a search writes trees in: the paper's, and the sets in `words`."""
         return language_of(self.words)
 
     def describe(self) -> str:
         """Return the settings that are changed most often, in a line."""
-        maps, views, fovs, opponents = map(self._words, ("map", "view", "fov", "opponent"))
+        maps, fovs, opponents = map(self._words, ("map", "fov", "opponent"))
         driver = "" if opponents == SCRIPT else f" ({opponents})"
         shared = ", shared perception" if self.shared_perception else ""
         return (
             f"{self.team.size} against {self.enemy.size}{driver} on {maps}, "
-            f"view {views}, fov {fovs}{shared}, seed {self.seed}"
+            f"{self._describe_views()}, fov {fovs}{shared}, seed {self.seed}"
         )
+
+    def _game(self) -> Game:
+        # The game's module imports this one.
+        from fireteam.battles._game import Battle
+
+        return Battle(self)
 
     @classmethod
     def _opponent_in(cls, folder: Path, name: str) -> object:

@@ -1,6 +1,5 @@
 """Evolving teams for a game in any language, which a `game.toml` describes."""
 
 from fireteam.bridge._copy import GameError
-from fireteam.bridge._game import ExternalGame
 
 __all__ = ["ExternalGame", "GameError"]

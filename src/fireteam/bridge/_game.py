@@ -1,142 +1,91 @@
-"""A game that a `game.toml` describes, and all that can be done with it."""
+"""The game of a game file, as a `Game`: a program, or a function in a Python file."""
 
-from collections.abc import Callable
+import sys
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, closing, contextmanager
+from dataclasses import replace
 from pathlib import Path
-from typing import Any, Self
 
-from fireteam._errors import InputError, count
-from fireteam.bridge._play import game_evaluator, game_task
-from fireteam.bridge._settings import GAME_FILE, GameSettings
-from fireteam.own_game import OwnGeneration, OwnRun, Scores
-from fireteam.own_game._run import check_games, checked_team, own_run
-from fireteam.own_game._scores import scores_of
+from fireteam._threads import check_threads
+from fireteam.bridge import ExternalGame
+from fireteam.bridge._copy import Copy, Program
+from fireteam.bridge._evaluator import results_of, running_copies
+from fireteam.bridge._function import NamedFunction
+from fireteam.bridge._scenario import parsed_team
+from fireteam.own_game._evaluator import open_evaluator
+from fireteam.runs._evaluator import Evaluator
+from fireteam.runs._game import Game
 from fireteam.runs._progress import Observer
-from fireteam.search._trials import Trial, answered
-from fireteam.storage._files import PathLike, checked_path
+from fireteam.search._trials import Results, Trial
+from fireteam.search.coevolution._coevolution import Opposition
 from fireteam.trees import Team
 
-_SEEDS = range(2**31)
+
+class FileGame(Game):
+    scenario: ExternalGame
+    # Its games are always played in other processes, since they have a time limit.
+    is_thread_safe = True
+
+    def __init__(self, scenario: ExternalGame) -> None:
+        super().__init__(
+            scenario,
+            scenario.language,
+            start=parsed_team(scenario.search.start, scenario),
+            opposition=Opposition(scenario.team_size) if scenario.opponent else None,
+            rules=scenario.rules_version,
+            validation_games=scenario.validation_games,
+        )
+        self._opponent = parsed_team(scenario.opponent, scenario)
+
+    @contextmanager
+    def open(
+        self, threads: int | None, observer: Observer, *, measured: bool = False
+    ) -> Iterator[Evaluator]:
+        observer.stage_began("starting", 0, None)
+        command, copies = self.scenario.command, check_threads(threads)
+        with (
+            running_copies(self._program(command), copies, observer)
+            if command
+            else self._function(copies, self.scenario.time_limit)
+        ) as evaluator:
+            yield evaluator
+
+    def show(self, team: Team, seed: int) -> Results:
+        """Play with no time limit and no second try, and show what the game prints."""
+        if not (command := self.scenario.watch_command or self.scenario.command):
+            with self._function(1, None) as evaluator:
+                return evaluator.play([Trial(team, [seed])])[0]
+        program = replace(self._program(command), time_limit=None)
+        with closing(Copy(program, echo=_show)) as copy:
+            copy.start()
+            return results_of([copy.play_once(team, seed, watch=True)])
+
+    def _program(self, command: tuple[str, ...]) -> Program:
+        file = self.scenario
+        limits = file.time_limit, file.start_limit
+        return Program(
+            Path(file.folder),
+            command,
+            file.language,
+            file.team_size,
+            *limits,
+            self._opponent,
+            file.known_errors,
+        )
+
+    def _function(
+        self, processes: int, time_limit: float | None
+    ) -> AbstractContextManager[Evaluator]:
+        """The file is imported now, so that a fault in it is not blamed on a team."""
+        file, _, name = str(self.scenario.play).rpartition(":")
+        function = NamedFunction(Path(self.scenario.folder, file), name)
+        function.load()
+        agents = self.scenario.team_size
+        return open_evaluator(
+            function, agents, processes, opponent=self._opponent, time_limit=time_limit
+        )
 
 
-class ExternalGame(GameSettings):
-    """A game in any language: its words, its team's size, and the command that starts it.
-
-    Making or loading one runs nothing. Only `evolve` and `evaluate` start the game.
-
-    Args:
-        **settings: The settings of a game file. Groups of them take dictionaries, and `language`
-            also takes a `Language`.
-
-    Raises:
-        InputError: A setting is missing, unknown or out of range.
-
-    Example:
-        >>> from pathlib import Path
-        >>> from fireteam.bridge import ExternalGame
-        >>> _ = Path("guard.py").write_text('''
-        ... from fireteam.trees import decide
-        ... def play(team, seed):
-        ...     return decide(team.trees[0], {"armed": True}) == ("fight",)
-        ... ''')
-        >>> _ = Path("game.toml").write_text('''
-        ... play = "guard.py:play"
-        ... language = {name = "guard", actions = ["hide", "fight"], conditions = ["armed"]}
-        ... ''')
-        >>> game = ExternalGame.load("game.toml", search={"generations": 1})
-        >>> game.describe()
-        'guard, 1 agent, seed 0'
-        >>> team = game.evolve(threads=1).team
-        >>> game.evaluate(team, games=10, threads=1).mean
-        1.0
-    """
-
-    @classmethod
-    def load(cls, path: PathLike, **changes: Any) -> Self:
-        """Read a game file.
-
-        Args:
-            path: The TOML file, or a folder that holds a `game.toml`.
-            **changes: Settings that take the place of the file's own.
-
-        Returns:
-            The game.
-
-        Raises:
-            InputError: The file cannot be read, or a setting is wrong.
-        """
-        is_folder = checked_path(path).is_dir()
-        return super().load(Path(path, GAME_FILE) if is_folder else path, **changes)
-
-    def describe(self) -> str:
-        """Return the language's name, the team's size and the seed, in a line."""
-        return f"{self.language.name}, {count(self.team_size, 'agent')}, seed {self.seed}"
-
-    def evolve(
-        self,
-        *,
-        out: PathLike | None = None,
-        resume: bool = False,
-        threads: int | None = None,
-        scheduler: str | None = None,
-        observer: Observer | None = None,
-        on_generation: Callable[[OwnGeneration], object] = lambda _: None,
-    ) -> OwnRun:
-        """Evolve a team, and judge it on seeds that the search never saw.
-
-        Args:
-            out: A new folder, in which the run is saved after each generation and gets a report.
-            resume: Go on with the run in `out`. Only the limits of the search and of time, the
-                game's folder and `watch_command` may differ.
-            threads: How many copies of the game play; by default, one for each core.
-            scheduler: The address of a Dask scheduler, whose workers then play.
-            observer: An `Observer` to tell of each stage and game.
-            on_generation: Called with an `OwnGeneration` after each generation.
-
-        Returns:
-            The finished run, which neither `threads` nor `scheduler` changes.
-
-        Raises:
-            InputError: The game does not start or has other words, or the folder cannot be used.
-            PlayError: A game failed. A run with a folder can be resumed.
-        """
-        task, observer = game_task(self), observer or Observer()
-        # A wrong setting of the search is refused before the game is started.
-        task.search()
-        with game_evaluator(self, threads, observer, scheduler) as evaluator:
-            return answered(own_run(task, out, resume, on_generation, observer), evaluator.play)
-
-    def evaluate(
-        self, team: Team, *, games: int | None = None, threads: int | None = None
-    ) -> Scores:
-        """Play the seeds 0, 1, 2 and so on, which no search uses.
-
-        Args:
-            team: A team in the game's language.
-            games: How many to play; by default, `validation_games`.
-            threads: How many copies of the game play; by default, one for each core.
-
-        Returns:
-            Each game's score, and the means of the measures.
-
-        Raises:
-            InputError: The team does not fit the game, or the game does not start.
-            PlayError: A game failed.
-        """
-        trial = evaluation(self, team, games)
-        with game_evaluator(self, threads, Observer()) as evaluator:
-            return scores_of(evaluator.play([trial])[0])
-
-
-def evaluation(game: ExternalGame, team: Team, games: int | None, first_seed: int = 0) -> Trial:
-    """The trial of so many games on seeds in a row, once it is known to fit the game."""
-    games = game.validation_games if games is None else games
-    check_games(games, "games")
-    seeds = seeds_in_a_row(first_seed, games)
-    return Trial(checked_team(team, game.language, game.team_size), seeds)
-
-
-def seeds_in_a_row(first: int, games: int) -> range:
-    seeds = range(first, first + games)
-    if seeds[0] not in _SEEDS or seeds[-1] not in _SEEDS:
-        raise InputError(f"seed: a game's seed should be from 0 to {_SEEDS[-1]:,}")
-    return seeds
+def _show(output: bytes) -> None:
+    sys.stdout.buffer.write(output)
+    sys.stdout.buffer.flush()

@@ -8,7 +8,7 @@ import pydantic
 
 from fireteam._errors import count, quote
 from fireteam.bridge._process import GameFaultError, GameReportedError
-from fireteam.runs._task import Task
+from fireteam.runs._evaluator import FIGURE_NAMES
 from fireteam.trees import Language, Team
 from fireteam.trees._classes import written_trees
 from fireteam.trees._nodes import Operation
@@ -98,7 +98,7 @@ def read_result(text: str, number: int, request: Request) -> Result:
     if result.id != number:
         raise GameFaultError(f"answered with the id {result.id}, where {number} was asked for")
     for name in result.measures:
-        if not name.isprintable() or name in ("", *Task.figure_names):
+        if not name.isprintable() or name in ("", *FIGURE_NAMES):
             raise GameFaultError(
                 f"named a measure {quote(name)}; use any line of text but 'score' or 'nodes'"
             )

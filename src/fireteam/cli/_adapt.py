@@ -10,7 +10,6 @@ import fireteam
 from fireteam._errors import InputError
 from fireteam.adaptation._methods import AIMING
 from fireteam.cli import _options as options
-from fireteam.cli import _paths as paths
 from fireteam.cli._adapt_playbook import adapt_playbook
 from fireteam.cli._adaptation_text import (
     adaptation_text,
@@ -22,13 +21,12 @@ from fireteam.cli._battle_flags import BattleFlags, Scale, Walls
 from fireteam.cli._live import host_live
 from fireteam.cli._progress import progress_display
 from fireteam.cli._stopping import advice_if_stopped, stop_cleanly_on_signals
-from fireteam.experiments.playbooks._folder import RoundsFolder
 from fireteam.matches._commander_kinds import NAMES
 from fireteam.matches._commander_names import halves
-from fireteam.matches._folder import MatchFolder
+from fireteam.matches._folder import scenario_as_edited
 from fireteam.matches._games import DEFAULT_GAME, scenario_kind
 from fireteam.matches._scenario import MatchSettings
-from fireteam.runs._folder import RunFolder
+from fireteam.storage._folder import MATCHES, PLAYBOOK_FILE, ROUNDS, RUN, Folder
 from fireteam.storage._settings import validate
 from fireteam.storage._toml import read_table
 
@@ -145,8 +143,8 @@ def adapt(
     of_playbook = options.given(
         change_every=change_every, variety=variety, by_state=by_state or None
     )
-    if resume and out and (rounds := RoundsFolder(out)).holds_rounds():
-        playbook = playbook or rounds.playbook_path
+    if resume and out and (begun_here := Folder.find(out)) and begun_here.layout is ROUNDS:
+        playbook = playbook or out / PLAYBOOK_FILE
     if playbook:
         cause = "does not go with --playbook"
         _refuse(cause, game=game, learner=learner, team_size=team_size, order_delay=order_delay)
@@ -180,14 +178,15 @@ def adapt(
         fov=fov,
         order_delay=order_delay,
     )
-    folder = MatchFolder(out) if resume and out and not scenario_file else None
+    folder = Folder(out, MATCHES) if resume and out and not scenario_file else None
     if folder and (folder.was_begun() or not (changes or game)):
-        begun = folder.scenario_as_edited()
+        begun = scenario_as_edited(folder)
         _check_game(type(begun), game, folder.path)
         scenario = begun.replace(**_fitting(changes, type(begun)))
     else:
         kind = _kind(game or ("openarena" if live else None), scenario_file)
-        scenario = paths.read_scenario(kind, scenario_file, _fitting(changes, kind))
+        changes = _fitting(changes, kind)
+        scenario = kind.load(scenario_file, **changes) if scenario_file else kind(**changes)
     if target_share is not None and not learner and scenario.learner == "team":
         scenario = scenario.replace(learner=AIMING[0])
     stop_cleanly_on_signals()
@@ -203,8 +202,8 @@ def adapt(
 
 def _commander(name: str | None) -> str | None:
     """A run's folder stands for its team."""
-    is_run = name and name.lower() not in NAMES and RunFolder(Path(name)).has_checkpoint()
-    return str(RunFolder(Path(name)).team_path) if name and is_run else name
+    run = Folder(name, RUN) if name and name.lower() not in NAMES else None
+    return str(run.team_path) if run and run.has_record() else name
 
 
 def _kind(game: str | None, scenario_file: Path | None) -> type[MatchSettings]:

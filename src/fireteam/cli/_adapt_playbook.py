@@ -5,20 +5,20 @@ from pathlib import Path
 from typing import Any
 
 import fireteam
+from fireteam._errors import InputError
 from fireteam._tables import table_text
 from fireteam.arena._playbooks import load_playbook
 from fireteam.cli._adaptation_text import how_to_go_on
 from fireteam.cli._battle_flags import BattleFlags
 from fireteam.cli._games import read_scenario
+from fireteam.cli._paths import shown
 from fireteam.cli._playbooks import home_of
 from fireteam.cli._progress import progress_display
 from fireteam.cli._stopping import advice_if_stopped, stop_cleanly_on_signals
-from fireteam.experiments.galleries._record import PLAYBOOK_FILE
-from fireteam.experiments.playbooks._folder import RoundsFolder
 from fireteam.experiments.playbooks._tables import tables_of
-from fireteam.games._kinds import kind_for_team
-from fireteam.games._loading import AnyScenario, load_scenario
-from fireteam.storage._settings import validate
+from fireteam.runs._kinds import find_scenario
+from fireteam.runs._scenario import RunScenario
+from fireteam.storage._folder import PLAYBOOK_FILE, ROUNDS, Folder
 
 
 def adapt_playbook(
@@ -31,10 +31,11 @@ def adapt_playbook(
     threads: int | None,
     as_json: bool,
 ) -> None:
+    if resume and out and not scenario_file and Folder(out, ROUNDS).was_begun():
+        scenario_file = out
     if playbook_file.is_dir():
         playbook_file /= PLAYBOOK_FILE
-    if resume and out and not scenario_file and (folder := RoundsFolder(out)).holds_rounds():
-        scenario_file = folder.scenario_path
+        scenario_file = scenario_file or home_of(playbook_file)
     scenario = _scenario(scenario_file, playbook_file, flags)
     stop_cleanly_on_signals()
     heading = f"Playing {playbook_file.name} in {scenario.describe()}"
@@ -58,13 +59,17 @@ def adapt_playbook(
     print(result.verdict, *tables, end, sep="\n\n")
 
 
-def _scenario(scenario_file: Path | None, playbook_file: Path, flags: BattleFlags) -> AnyScenario:
+def _scenario(scenario_file: Path | None, playbook_file: Path, flags: BattleFlags) -> RunScenario:
     home = home_of(playbook_file)
     if not (scenario_file or home):
-        kind = kind_for_team(load_playbook(playbook_file).plays[0].team)
-        return validate(kind, flags.changes(), None)
+        return read_scenario(None, flags, teams=[load_playbook(playbook_file).plays[0].team])
+    if home and not scenario_file and find_scenario(home).kind._STARTS_A_PROGRAM:
+        raise InputError(
+            f"{playbook_file}: the game beside this file starts a program, so it must be named: "
+            f"fireteam adapt {shown(home)} --playbook {shown(playbook_file)}"
+        )
     scenario = read_scenario(scenario_file or home, flags)
     # A win is what it was for the gallery that proposed the playbook, unless the scenario says.
     if scenario_file and home and scenario.gallery.win_score is None:
-        return scenario.replace(gallery={"win_score": load_scenario(home).gallery.win_score})
+        return scenario.replace(gallery={"win_score": find_scenario(home).load().gallery.win_score})
     return scenario

@@ -15,7 +15,7 @@ from fireteam.matches._adaptation import (
 )
 from fireteam.matches._evidence import CONTROL, Evidence
 from fireteam.matches._scenario import MatchScenario, MatchSettings
-from fireteam.runs._adapt_folder import AdaptFolder
+from fireteam.storage._folder import Folder
 
 
 def describe_matches(scenario: MatchSettings) -> str:
@@ -35,7 +35,7 @@ def adaptation_text(result: Adaptation) -> str:
 
 
 def how_to_go_on(out: Path | None) -> str:
-    if not out or not AdaptFolder(out).was_begun():
+    if not out or not Folder.find(out):
         return "Nothing was saved."
     return f"Finished runs are kept. To go on: fireteam adapt --resume --out {shown(out)}"
 

@@ -28,6 +28,7 @@ from fireteam.cli import (
 )
 from fireteam.cli._groups import with_groups_spread
 from fireteam.cli._streams import lasting_streams
+from fireteam.own_game import PlayError
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -73,7 +74,7 @@ def _root(
 
 
 def main() -> None:
-    """Exit with 2 for bad input, 1 for a fault of the system, and 130 for Ctrl-C."""
+    """Exit with 2 for bad input, 1 for a fault of the game or the system, and 130 for Ctrl-C."""
     # Libraries and trees are many objects and little garbage, so collect seldom, and not at exit.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
@@ -85,6 +86,8 @@ def main() -> None:
                 sys.stdout.flush()
         except InputError as error:
             _fail(str(error), error, 2)
+        except PlayError as error:
+            _fail(str(error), error, 1)
         except OSError as error:
             _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error), error, 1)
         except (KeyboardInterrupt, Exception) as error:

@@ -8,17 +8,14 @@ import typer
 
 import fireteam
 from fireteam._errors import InputError
-from fireteam.bridge._settings import find_game_file
 from fireteam.cli import _options as options
 from fireteam.cli._battle_flags import BattleFlags
 from fireteam.cli._display import open_page
 from fireteam.cli._games import read_scenario
 from fireteam.cli._progress import progress_display
-from fireteam.cli._stopping import game_faults_told
-from fireteam.experiments.comparing._entries import kind_of_arena
-from fireteam.games._loading import AnyScenario
-from fireteam.runs._folder import RunFolder
-from fireteam.storage._settings import validate
+from fireteam.runs._kinds import is_game_folder, read_lone_team
+from fireteam.runs._scenario import RunScenario
+from fireteam.storage._folder import RUN, Folder
 
 
 def compare(
@@ -51,7 +48,7 @@ def compare(
         )
     scenario = _scenario(entries, files, battle_flags)
     heading = f"Comparing {', '.join(map(str, entries))}"
-    with game_faults_told(), progress_display(heading) as observer:
+    with progress_display(heading) as observer:
         result = fireteam.compare(
             entries,
             scenario,
@@ -68,15 +65,15 @@ def compare(
     open_page(out, no_open)
 
 
-def _scenario(entries: list[Path], files: list[Path], flags: BattleFlags) -> AnyScenario | None:
+def _scenario(entries: list[Path], files: list[Path], flags: BattleFlags) -> RunScenario | None:
     """None leaves the choice of the game to the library."""
     if not (files or flags.changes().keys() - {"seed"}):
         return None
-    if sources := files + [path for path in entries if RunFolder(path).was_begun()]:
+    if sources := files + [path for path in entries if Folder(path, RUN).was_begun()]:
         return read_scenario(sources[0], flags)
-    teams = (path for path in entries if path.is_file())
-    return validate(kind_of_arena(teams), flags.changes(), None)
+    teams = (read_lone_team(path) for path in entries if path.is_file())
+    return read_scenario(None, flags, teams=teams)
 
 
 def _is_scenario(path: Path) -> bool:
-    return bool(find_game_file(path)) if path.is_dir() else path.suffix.lower() == ".toml"
+    return is_game_folder(path) if path.is_dir() else path.suffix.lower() == ".toml"

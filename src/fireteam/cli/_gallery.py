@@ -10,9 +10,9 @@ import fireteam
 from fireteam.cli import _options as options
 from fireteam.cli._battle_flags import BattleFlags
 from fireteam.cli._progress import progress_display
-from fireteam.cli._runs import RunFlags, opened_run, score_shown_on
+from fireteam.cli._runs import RunFlags, opened_run
 from fireteam.cli._search_flags import SearchFlags
-from fireteam.experiments.galleries._record import PLAYBOOK_FILE
+from fireteam.storage._folder import PLAYBOOK_FILE
 
 
 @dataclass(frozen=True)
@@ -69,9 +69,7 @@ def gallery(
         progress_display(f"Making a gallery in {folder.path}: {scenario.describe()}") as display,
     ):
         how |= gallery_flags.changes()
-        found = fireteam.gallery(
-            scenario, observer=display, on_generation=score_shown_on(display), **how
-        )
+        found = fireteam.gallery(scenario, observer=display, **how)
     if as_json:
         print(json.dumps(found.summary() | {"folder": str(folder.path)}))
         return

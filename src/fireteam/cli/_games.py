@@ -1,63 +1,50 @@
-"""The scenario and team that a command line names, in any game, and a game file's results."""
+"""The scenario and the team that a command line names, in any game."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 from fireteam._errors import InputError
-from fireteam._tables import table_text
-from fireteam.arena._teams import fitted
-from fireteam.battles._named_teams import load_team
 from fireteam.cli import _paths as paths
 from fireteam.cli._battle_flags import BattleFlags
 from fireteam.cli._search_flags import SearchFlags
-from fireteam.games._kinds import kind_for_team, task_for
-from fireteam.games._loading import AnyScenario, game_file, load_scenario, read_team
-from fireteam.statistics._estimates import Estimate
-from fireteam.storage._settings import validate
+from fireteam.runs._kinds import find_scenario, read_lone_team
+from fireteam.runs._scenario import RunScenario
 from fireteam.trees import Team
 
 
 def read_scenario(
-    path: Path | None, battle_flags: BattleFlags, search_flags: SearchFlags | None = None
-) -> AnyScenario:
-    """Read a scenario of any kind, and apply the flags to it."""
-    changes = battle_flags.changes()
-    if game_file(path):
-        refuse_arena_flags(changes)
-    return load_scenario(path, **changes, **(search_flags.changes() if search_flags else {}))
+    path: Path | None,
+    battle_flags: BattleFlags,
+    search_flags: SearchFlags | None = None,
+    teams: Iterable[Team] = (),
+) -> RunScenario:
+    """Read a scenario of any kind, and apply the flags to it. With no path, the teams choose."""
+    source, changes = find_scenario(path, teams), battle_flags.changes()
+    refuse_foreign_flags(source.kind, changes)
+    return source.load(**changes, **(search_flags.changes() if search_flags else {}))
 
 
 def read_team_and_scenario(
     team_file: Path, scenario_file: Path | None, battle_flags: BattleFlags
-) -> tuple[Team, AnyScenario]:
+) -> tuple[Team, RunScenario]:
     """A run's folder stands for its team and, unless another is named, for its scenario."""
-    if not scenario_file and not team_file.is_dir():
-        team = load_team(team_file)
-        in_arena = validate(kind_for_team(team), battle_flags.changes(), None)
-        return fitted(team, in_arena.team), in_arena
     run = paths.run_folder(team_file) if team_file.is_dir() else None
-    scenario = read_scenario(scenario_file or (run.scenario_path if run else None), battle_flags)
-    team = read_team(team_file, scenario)
+    if not (source := scenario_file or (run and run.path)):
+        team = read_lone_team(team_file)
+        game = read_scenario(None, battle_flags, teams=[team])._game()
+        return game.fitted(team), game.scenario
+    game = read_scenario(source, battle_flags)._game()
     if run:
-        run.note_other_rules(task_for(scenario).rules)
-    return team, scenario
+        run.note_other_rules(game.rules)
+    return game.read_team(run.team_path if run else team_file), game.scenario
 
 
-def refuse_arena_flags(changes: Mapping[str, Any]) -> None:
-    """Of the flags that change a battle, only the seed means anything to another game."""
+def refuse_foreign_flags(kind: type[RunScenario], changes: Mapping[str, Any]) -> None:
+    """Refuse the flags for the arena's settings in a game that has no map."""
     for key, value in changes.items():
-        if key != "seed":
+        if key not in kind.model_fields and "map" not in kind.model_fields:
             name = next(iter(value)) if key in ("mix", "vary") else key
             raise InputError(
                 f"--{name.replace('_', '-')} is for the arena, and not for a game of your own"
             )
-
-
-def scores_text(summary: Mapping[str, Any]) -> str:
-    """From what `results_summary` gives."""
-    figures = {"Score": summary} | {f"  {name}": its for name, its in summary["measures"].items()}
-    rows = [[name, f"{Estimate(its['mean'], its['margin']):.4g}"] for name, its in figures.items()]
-    if summary["games"] > 1:
-        rows.insert(0, ["", "Mean, with its 95% interval"])
-    return table_text(rows)

@@ -12,7 +12,7 @@ from fireteam.battles._scenario import Scenario
 from fireteam.cli._paths import require_new_file, shown
 from fireteam.engines._engines import ENGINES
 from fireteam.engines._projects import GAME_FILE, write_project
-from fireteam.experiments.studies._study_file import StudyFile
+from fireteam.experiments.studies._study_file import study_file
 from fireteam.matches._games import DEFAULT_GAME, FLAGS, GAMES, scenario_kind
 from fireteam.storage._files import write_text
 from fireteam.storage._scenario import BaseScenario, template_text
@@ -65,7 +65,7 @@ def _kind(game: str | None, for_adapt: bool, for_study: bool) -> tuple[str, type
         return "evolve", FlagScenario
     if game or for_adapt:
         return "adapt", scenario_kind(game or DEFAULT_GAME)
-    return ("study", StudyFile) if for_study else ("evolve", Scenario)
+    return ("study", study_file(Scenario)) if for_study else ("evolve", Scenario)
 
 
 def _init_project(name: str, folder: Path) -> None:

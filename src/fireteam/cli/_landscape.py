@@ -8,17 +8,13 @@ import typer
 
 from fireteam._errors import InputError
 from fireteam._tables import table_text
-from fireteam.battles._scenario import Scenario
-from fireteam.bridge._settings import find_game_file
 from fireteam.cli import _options as options
-from fireteam.cli import _paths as paths
 from fireteam.cli._battle_flags import BattleFlags
 from fireteam.cli._display import open_page
+from fireteam.cli._games import read_scenario, read_team_and_scenario
 from fireteam.cli._progress import progress_display
-from fireteam.experiments.studies._folder import StudyFolder
+from fireteam.experiments.studies._folder import read_findings
 from fireteam.experiments.studies._survey import Site, sites_of, survey
-from fireteam.games._loading import game_file
-from fireteam.reports._folders import is_study
 from fireteam.reports._landscape_report import (
     how_to_read,
     landscape_report,
@@ -26,6 +22,8 @@ from fireteam.reports._landscape_report import (
     prediction_text,
 )
 from fireteam.reports._templates import check_page_path, save_page
+from fireteam.runs._kinds import is_game_folder
+from fireteam.storage._folder import STUDY, Folder
 
 
 def landscape(
@@ -50,19 +48,16 @@ def landscape(
 ) -> None:
     """Measure how hard an environment is to search, from random teams and their mutants."""
     check_page_path(out)
-    changes = battle_flags.changes()
-    if subject and (game_file(subject) or find_game_file(subject / "study.toml")):
-        raise InputError(f"{subject}: landscapes are measured only in the arena")
-    if subject and is_study(subject):
-        if changes or best:
+    if subject and (folder := Folder(subject, STUDY)).was_begun():
+        if battle_flags.changes() or best:
             raise InputError(f"{subject}: a study is measured with its own settings and teams")
-        sites = sites_of(StudyFolder(subject).findings())
+        sites = sites_of(read_findings(folder))
     else:
-        if subject and subject.is_dir():
-            team, scenario = paths.read_team(subject, None, changes)
+        run = subject if subject and subject.is_dir() and not is_game_folder(subject) else None
+        if team_file := best or run:
+            team, scenario = read_team_and_scenario(team_file, subject, battle_flags)
         else:
-            team, scenario = None, paths.read_scenario(Scenario, subject, changes)
-        team = paths.read_team(best, None, {})[0] if best else team
+            team, scenario = None, read_scenario(subject, battle_flags)
         sites = [Site(scenario.describe(), scenario, team)]
     with progress_display(f"Sampling {subject or sites[0].name}") as observer:
         found = survey(sites, samples, mutants, threads, observer)

@@ -6,13 +6,17 @@ from pathlib import Path
 
 from fireteam._errors import InputError, quote, suggest
 from fireteam.bridge import ExternalGame
-from fireteam.bridge._settings import find_game_file
+from fireteam.runs._kinds import is_game_folder
 from fireteam.trees import Language
+
+
+def names_a_game(reference: str) -> bool:
+    return reference.lower().endswith(".toml") or is_game_folder(Path(reference))
 
 
 def import_language(reference: str) -> Language:
     """From a game file, which runs nothing, or from `module:NAME` or `folder/file.py:NAME`."""
-    if reference.lower().endswith(".toml") or find_game_file(Path(reference)):
+    if names_a_game(reference):
         return ExternalGame.load(reference).language
     place, _, name = reference.rpartition(":")
     if not place or not name.isidentifier():

@@ -30,7 +30,7 @@ _LABELS = {
 
 
 @contextmanager
-def progress_display(heading: str) -> Iterator["Display"]:
+def progress_display(heading: str) -> Iterator[Observer]:
     """An observer that shows nothing, not even the heading, until the input has been accepted."""
     console = Console(stderr=True, force_terminal=sys.stderr.isatty())
     bar = Progress(
@@ -84,10 +84,7 @@ class Display(Observer):
             print(f"{self._label}; {self._done / self._total:.0%} done, {left}", file=sys.stderr)
 
     def generation_ended(self, summary: GenerationSummary) -> None:
-        self._label = (
-            f"Generation {summary.generation}: "
-            f"fitness {summary.best_fitness:.2f}, best wins {summary.best_win_rate:.0%}"
-        )
-
-    def relabel(self, label: str) -> None:
-        self._label = label
+        figures = f"best score {summary.best_score:.4g}"
+        if summary.best_win_rate is not None:
+            figures = f"fitness {summary.best_fitness:.2f}, best wins {summary.best_win_rate:.0%}"
+        self._label = f"Generation {summary.generation}: {figures}"

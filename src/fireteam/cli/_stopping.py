@@ -13,27 +13,16 @@ from fireteam.own_game import PlayError
 
 
 @contextmanager
-def game_faults_told() -> Iterator[None]:
-    """A fault of the user's game ends the command with its message, and the status 1."""
-    try:
-        yield
-    except PlayError as error:
-        print(f"Error: {error}", *getattr(error, "__notes__", ()), sep="\n", file=sys.stderr)
-        raise typer.Exit(1) from None
-
-
-@contextmanager
 def advice_if_stopped(advice: Callable[[], str]) -> Iterator[None]:
     """After Ctrl-C, or a fault of the game or the system, say how to go on."""
-    with game_faults_told():
-        try:
-            yield
-        except KeyboardInterrupt:
-            print("Stopped.", advice(), file=sys.stderr)
-            raise typer.Exit(130) from None
-        except (OSError, PlayError) as error:
-            error.add_note(advice())
-            raise
+    try:
+        yield
+    except KeyboardInterrupt:
+        print("Stopped.", advice(), file=sys.stderr)
+        raise typer.Exit(130) from None
+    except (OSError, PlayError) as error:
+        error.add_note(advice())
+        raise
 
 
 def quieten_dask() -> None:

@@ -2,27 +2,27 @@
 
 import json
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 import fireteam
 from fireteam._tables import table_text
-from fireteam.bridge._settings import GAME_FILE, find_game_file
 from fireteam.cli import _options as options
 from fireteam.cli import _paths as paths
 from fireteam.cli._battle_flags import StudyFlags
-from fireteam.cli._games import refuse_arena_flags
+from fireteam.cli._games import refuse_foreign_flags
 from fireteam.cli._progress import progress_display
 from fireteam.cli._search_flags import SearchFlags
 from fireteam.cli._stopping import advice_if_stopped, quieten_dask
 from fireteam.experiments.studies import _doherty as paper
-from fireteam.experiments.studies._findings import Findings
-from fireteam.experiments.studies._folder import StudyFolder
-from fireteam.experiments.studies._places import places_in_paper
-from fireteam.experiments.studies._study import QUICK, Study, is_in_arena
-from fireteam.runs._task import VALIDATION_GAMES
+from fireteam.experiments.studies._findings import Findings, counts_wins
+from fireteam.experiments.studies._folder import study_as_edited
+from fireteam.experiments.studies._study import QUICK, Study, places_in_paper
+from fireteam.runs._kinds import GAME_FILE, is_game_folder
+from fireteam.runs._scenario import VALIDATION_GAMES
 from fireteam.statistics._intervals import mean_interval
+from fireteam.storage._folder import STUDY, Folder
 from fireteam.storage._settings import merge
 
 
@@ -52,16 +52,18 @@ def study(
 ) -> None:
     """Evolve many teams in each of several environments, and compare them. Hours, or --quick."""
     changes = battle_flags.changes("vary") | search_flags.changes() | options.given(runs=runs)
-    names_a_game = study_file and find_game_file(study_file)
-    if study_file and study_file.is_dir() and not (out or names_a_game):
+    if study_file and study_file.is_dir() and not (out or is_game_folder(study_file)):
         study_file, out = None, study_file
-    if names_a_game:
-        refuse_arena_flags(battle_flags.changes("vary"))
-    plan = _plan(study_file, out, merge(QUICK, changes) if quick else changes)
+    if not study_file and out and (begun := Folder(out, STUDY)).was_begun():
+        plan = study_as_edited(begun)
+    else:
+        plan = Study.load(study_file) if study_file else Study()
+    refuse_foreign_flags(type(plan.scenario), battle_flags.changes("vary"))
+    plan = plan.replace(**merge(QUICK, changes) if quick else changes)
     name = study_file.stem if study_file else "study"
-    if names_a_game and names_a_game.name == GAME_FILE:
+    if study_file and (study_file.name == GAME_FILE or is_game_folder(study_file)):
         name = plan.scenario.language.name
-    folder = StudyFolder(out or Path("runs", f"quick-{name}" if quick else name))
+    folder = Folder(out or Path("runs", f"quick-{name}" if quick else name), STUDY)
     if scheduler:
         quieten_dask()
     heading = f"Studying into {folder.path}: {plan.describe()}"
@@ -72,17 +74,11 @@ def study(
     if as_json:
         print(json.dumps(findings.summary() | {"folder": str(folder.path)}))
         return
-    print(_wins_text(findings) if is_in_arena(plan) else _scores_text(findings))
+    print(_wins_text(findings) if counts_wins(findings) else _scores_text(findings))
     print(f"\nThe report is {folder.report_path}, with its tables, figures and teams beside it.")
 
 
-def _plan(study_file: Path | None, out: Path | None, changes: dict[str, Any]) -> Study:
-    if not study_file and out and (folder := StudyFolder(out)).was_begun():
-        return folder.study_as_edited().replace(**changes)
-    return Study.load(study_file, **changes) if study_file else Study().replace(**changes)
-
-
-def _how_to_go_on(folder: StudyFolder) -> str:
+def _how_to_go_on(folder: Folder) -> str:
     if not folder.was_begun():
         return "Nothing was saved."
     return f"Finished runs are kept. To go on: fireteam study --out {paths.shown(folder.path)}"

@@ -1,6 +1,5 @@
 """`fireteam watch`."""
 
-import sys
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -8,20 +7,16 @@ import typer
 
 import fireteam
 from fireteam._errors import InputError
-from fireteam.bridge._game import ExternalGame, evaluation
-from fireteam.bridge._play import play_watched
 from fireteam.cli import _options as options
 from fireteam.cli._battle_flags import BattleFlags
 from fireteam.cli._display import open_page
-from fireteam.cli._games import read_team_and_scenario, refuse_arena_flags, scores_text
+from fireteam.cli._games import read_team_and_scenario
 from fireteam.cli._progress import progress_display
-from fireteam.cli._stopping import game_faults_told
-from fireteam.matches._folder import MatchFolder
+from fireteam.matches._folder import recorded_scenario
 from fireteam.matches._scenario import MatchScenario
 from fireteam.reports._match_replay import watch_saved_match
 from fireteam.reports._templates import check_page_path
-from fireteam.runs._task import results_summary
-from fireteam.trees import Team
+from fireteam.storage._folder import MATCHES, Folder
 
 
 def watch(
@@ -52,12 +47,11 @@ def watch(
         options.given(game=game, pick=pick),
         options.given(run=run, capture=capture),
     )
-    if subject.is_dir() and (folder := MatchFolder(subject)).was_begun():
+    if (folder := Folder(subject, MATCHES)).was_begun():
         check_page_path(out)
         if scenario_file or changes or of_battle:
             raise InputError(f"{subject}: a match is replayed as it was; give --run and --capture")
-        match = folder.scenario()
-        folder.note_other_rules()
+        match = recorded_scenario(folder)
         if not isinstance(match, MatchScenario):
             raise InputError(f"{subject}: matches in OpenArena have no replays; see its report")
         with progress_display(f"Replaying {match.describe()}") as observer:
@@ -65,24 +59,20 @@ def watch(
             replay = watch_saved_match(folder, match, observer=observer, **numbers)
     else:
         team, scenario = read_team_and_scenario(subject, scenario_file, battle_flags)
-        if isinstance(scenario, ExternalGame):
-            refuse_arena_flags(options.given(pick=pick) | of_match)
-            _watch_game(team, scenario, seed=(battle_flags.seed or 0) + (game or 0))
-            return
-        check_page_path(out)
         if of_match:
             raise InputError(
                 f"{subject}: --run and --capture are for a folder of adapt; try --game"
             )
+        if (played := scenario._game()).is_drawn:
+            check_page_path(out)
+        number = played.evaluation_seeds(1, battle_flags.seed).start + (game or 0)
         with progress_display(f"Replaying {subject}: {scenario.describe()}") as observer:
-            replay = fireteam.watch(team, scenario, **of_battle, threads=threads, observer=observer)
+            replay = fireteam.watch(
+                team, scenario, game=number, pick=pick, threads=threads, observer=observer
+            )
+    if not replay.packed:
+        print(f"{replay.title}:\n{replay.outcome}")
+        return
     replay.save(out)
     print(f"{replay.title}: {replay.outcome}.\n{replay.setting}\nWrote {out}")
     open_page(out, no_open)
-
-
-def _watch_game(team: Team, game: ExternalGame, seed: int) -> None:
-    evaluation(game, team, 1, seed)
-    print(f"Playing {team.source}: {game.language.name}, seed {seed}", file=sys.stderr)
-    with game_faults_told():
-        print(scores_text(results_summary(play_watched(game, team, seed))))

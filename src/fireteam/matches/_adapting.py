@@ -5,21 +5,21 @@ import threading
 from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack
-from pathlib import Path
 
-from fireteam._errors import InputError, require_type
+from fireteam._errors import require_type
 from fireteam._flags import RED, FlagEnvironment, FlagGame
 from fireteam._threads import check_threads
 from fireteam.matches._adaptation import Adaptation
 from fireteam.matches._commander_kinds import commanders_for
 from fireteam.matches._decisions import Decision
 from fireteam.matches._evidence import control_scenario
-from fireteam.matches._folder import MatchFolder
+from fireteam.matches._folder import add_control, claim_matches, save_match, scenario_as_edited
 from fireteam.matches._games import GAMES
 from fireteam.matches._matches import Match, play_match
 from fireteam.matches._scenario import MatchScenario, MatchSettings
 from fireteam.runs._progress import Observer
 from fireteam.storage._files import PathLike
+from fireteam.storage._folder import MATCHES, Folder, folder_for
 
 # A control's commanders take the seeds of the run that is this much later, on the same side. No
 # scenario reaches that run, so even `random` gets a control that is not a copy of itself.
@@ -61,11 +61,9 @@ def adapt(
         >>> [(run.side, len(run.scorers)) for run in fireteam.adapt(scenario).runs]
         [('red', 5), ('blue', 5)]
     """
-    folder = None if out is None else MatchFolder(Path(out))
-    if resume and not folder:
-        raise InputError("resume needs out, the folder of the runs")
+    folder = folder_for(out, MATCHES, resume)
     if resume and folder and scenario is None:
-        scenario = folder.scenario_as_edited()
+        scenario = scenario_as_edited(folder)
     scenario = scenario or MatchScenario()
     if not isinstance(scenario, MatchSettings):
         require_type(scenario, MatchScenario, "MatchScenario.load")
@@ -74,7 +72,7 @@ def adapt(
     commanders_for(scenario, 0)
     environment = GAMES[scenario.game].environment(scenario)
     with ExitStack() as stack:
-        ended = stack.enter_context(folder.claim(scenario, resume)) if folder else {}
+        ended = stack.enter_context(claim_matches(folder, scenario, resume)) if folder else {}
         if isinstance(scenario, MatchScenario):
             observer.stage_began("compiling", 0, None)
         environment.prepare()
@@ -128,7 +126,7 @@ class _Series:
         self,
         scenario: MatchSettings,
         environment: FlagEnvironment,
-        folder: MatchFolder | None,
+        folder: Folder | None,
         *,
         has_control: bool,
     ) -> None:
@@ -174,9 +172,9 @@ class _Series:
         if self._has_control:
             match.control, _ = self._play(run, is_control=True)
         if self._folder and not ended:
-            self._folder.save_run(run + 1, match, decisions)
+            save_match(self._folder, run + 1, match, decisions)
         elif self._folder and match.control:
-            self._folder.add_control(run + 1, match.control)
+            add_control(self._folder, run + 1, match.control)
         return match
 
     def _play(self, run: int, *, is_control: bool = False) -> tuple[Match, list[Decision]]:

@@ -5,21 +5,22 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
+from typing import Literal
 
 import pydantic
 
 from fireteam._errors import InputError
-from fireteam._flags import SIDES
+from fireteam._flags import SIDES, STATES
 from fireteam.adaptation import load_learner
-from fireteam.matches._commander_files import COMMANDERS, naming_copies, save_copies
+from fireteam.matches._commander_files import naming_copies, save_copies
 from fireteam.matches._decisions import Decision, read_decisions, save_decisions
 from fireteam.matches._games import DEFAULT_GAME, GAMES, scenario_kind
 from fireteam.matches._matches import Match
 from fireteam.matches._scenario import MatchSettings, with_files_from
-from fireteam.runs._adapt_folder import AdaptFolder, appearing_whole
 from fireteam.storage._csv import read_csv, write_csv
 from fireteam.storage._differences import differences
 from fireteam.storage._files import read_text, write_text
+from fireteam.storage._folder import PLAN_FILE, Folder, appearing_whole
 from fireteam.storage._scenario import complete_text
 from fireteam.storage._settings import validate
 
@@ -32,76 +33,85 @@ class _CaptureRow(pydantic.BaseModel, allow_inf_nan=False):
     ours: bool
 
 
-class MatchFolder(AdaptFolder):
-    _COPIES = (COMMANDERS,)
+class _DecisionRow(_CaptureRow):
+    event: str
+    state: Literal[STATES]  # type: ignore[valid-type]
+    defend: pydantic.NonNegativeInt
+    roam: pydantic.NonNegativeInt
+    escort: pydantic.NonNegativeInt
+    attack: pydantic.NonNegativeInt
 
-    def note_other_rules(self) -> str | None:
-        return self._record.note_other_rules(GAMES[self._recorded().game].rules)
 
-    def scenario(self) -> MatchSettings:
-        """As the runs were made."""
-        return with_files_from(self._recorded(), self.path)
+def recorded_scenario(folder: Folder) -> MatchSettings:
+    """Return the scenario as the runs were made."""
+    return with_files_from(_recorded(folder), folder.path)
 
-    def scenario_as_edited(self) -> MatchSettings:
-        if not self.was_begun():
-            raise self._nothing_to_resume()
-        made = self.scenario()
-        return made.load(self.scenario_path) if self.scenario_path.exists() else made
 
-    @contextmanager
-    def claim(self, scenario: MatchSettings, resume: bool) -> Iterator[dict[int, Match]]:
-        """Lock the folder, and give the runs that have ended in it, counting from 0."""
-        with self.locked(resume):
-            stored = naming_copies(with_files_from(scenario, Path.cwd()))
-            if self.was_begun():
-                self._check_same(stored)
-            ended = {number - 1: self.read_run(number, scenario) for number in self.run_numbers()}
-            self._mark_unfinished()
-            save_copies(scenario, self.path)
-            self._record.save(complete_text(stored), GAMES[scenario.game].rules)
-            yield ended
+def scenario_as_edited(folder: Folder) -> MatchSettings:
+    if not folder.was_begun():
+        raise folder.nothing_to_resume()
+    made = recorded_scenario(folder)
+    return made.load(folder.scenario_path) if folder.scenario_path.exists() else made
 
-    def save_run(self, number: int, match: Match, decisions: Sequence[Decision]) -> None:
-        with appearing_whole(self.run_path(number)) as partial:
-            _save_captures(partial, number, match)
-            save_decisions(partial, number, decisions)
-            if match.learner:
-                match.learner.save(partial / "learner.json")
-            if match.control:
-                _save_control(partial, number, match.control)
 
-    def add_control(self, number: int, control: Match) -> None:
-        """Save the control of a run that ended without one."""
-        _save_control(self.run_path(number), number, control)
+@contextmanager
+def claim_matches(
+    folder: Folder, scenario: MatchSettings, resume: bool
+) -> Iterator[dict[int, Match]]:
+    """Lock the folder, and give the runs that have ended in it, counting from 0."""
+    with folder.locked(resume):
+        stored = naming_copies(with_files_from(scenario, Path.cwd()))
+        if folder.was_begun():
+            _check_same(folder, stored)
+        ended = {
+            number - 1: read_match(folder, number, scenario) for number in folder.run_numbers()
+        }
+        folder.mark_unfinished()
+        save_copies(scenario, folder.path)
+        folder.save_record(complete_text(stored, folder.path), GAMES[scenario.game].rules)
+        yield ended
 
-    def read_run(self, number: int, scenario: MatchSettings) -> Match:
-        folder = self.run_path(number)
-        control, learner = folder / _CONTROL, folder / "learner.json"
-        return replace(
-            _read_captures(folder, number, scenario),
-            learner=load_learner(learner) if learner.exists() else None,
-            visits=Counter(each.state for each in self.read_decisions(number) if each.ours),
-            control=_read_captures(control, number, scenario) if control.exists() else None,
-        )
 
-    def read_decisions(self, number: int) -> list[Decision]:
-        return read_decisions(self.run_path(number))
+def save_match(folder: Folder, number: int, match: Match, decisions: Sequence[Decision]) -> None:
+    with appearing_whole(folder.run_path(number)) as partial:
+        _save_captures(partial, number, match)
+        save_decisions(partial, number, decisions)
+        if match.learner:
+            match.learner.save(partial / "learner.json")
+        if match.control:
+            _save_control(partial, number, match.control)
 
-    def _recorded(self) -> MatchSettings:
-        if self.holds_rounds():
-            raise InputError(f"{self.path}: this holds a playbook's rounds; see its report.html")
-        table = self.settings()
-        kind = scenario_kind(table.get("game", DEFAULT_GAME), self._record.path)
-        return validate(kind, table, self._record.path)
 
-    def _check_same(self, scenario: MatchSettings) -> None:
-        begun = self._recorded()
-        changes = ["the game is another one"]
-        if type(begun) is type(scenario):
-            changes = differences(
-                begun.replace(runs=scenario.runs).model_dump(), scenario.model_dump()
-            )
-        self._check_fits(changes, scenario.runs)
+def add_control(folder: Folder, number: int, control: Match) -> None:
+    """Save the control of a run that ended without one."""
+    _save_control(folder.run_path(number), number, control)
+
+
+def read_match(folder: Folder, number: int, scenario: MatchSettings) -> Match:
+    path = folder.run_path(number)
+    control, learner = path / _CONTROL, path / "learner.json"
+    return replace(
+        _read_captures(path, number, scenario),
+        learner=load_learner(learner) if learner.exists() else None,
+        visits=Counter(each.state for each in read_decisions(path) if each.ours),
+        control=_read_captures(control, number, scenario) if control.exists() else None,
+    )
+
+
+def _recorded(folder: Folder) -> MatchSettings:
+    if (folder.path / PLAN_FILE).is_file():
+        raise InputError(f"{folder.path}: this holds a playbook's rounds; see its report.html")
+    table = folder.settings()
+    kind = scenario_kind(table.get("game", DEFAULT_GAME), folder.record_path)
+    return validate(kind, table, folder.record_path)
+
+
+def _check_same(folder: Folder, scenario: MatchSettings) -> None:
+    begun = _recorded(folder)
+    changes = ["the game is another one"]
+    if type(begun) is type(scenario):
+        changes = differences(begun.replace(runs=scenario.runs).model_dump(), scenario.model_dump())
+    folder.check_runs_fit(changes, scenario.runs)
 
 
 def _save_captures(folder: Path, number: int, match: Match) -> None:

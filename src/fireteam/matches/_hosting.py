@@ -16,7 +16,7 @@ from fireteam.matches._scenario import OpenArenaScenario
 from fireteam.openarena._environment import OpenArena
 from fireteam.openarena._rules import Address
 from fireteam.openarena._server import QUIT
-from fireteam.storage._folder import Folder
+from fireteam.storage._folder import Folder, Layout
 
 _LEARNER = "learner.json"
 
@@ -34,7 +34,7 @@ def host(
     show: Callable[[str], None],
 ) -> None:
     """Host a match with our bots as red, until `quit` is `typed`. Raise if the server fails."""
-    folder = Folder(out, _LEARNER)
+    folder = Folder(out, Layout("live match", _LEARNER))
     for name in (scenario.learner, scenario.opponent):
         if len(halves(name)) > 1:
             raise InputError(f"{quote(name)}: a live match has no halfway point to change at")

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from fireteam._errors import InputError, count, quote
-from fireteam.runs._task import Task
+from fireteam.runs._evaluator import FIGURE_NAMES
 from fireteam.search._trials import (
     TRACE_LIMIT,
     OpponentProbe,
@@ -168,7 +168,7 @@ def checked_answer(given: object, game: Game) -> Answer:
         raise game.error(f"returned more than {_MOST_MEASURES} measures")
     checked = {}
     for name, value in measures.items():
-        if not (isinstance(name, str) and name.isprintable()) or name in ("", *Task.figure_names):
+        if not (isinstance(name, str) and name.isprintable()) or name in ("", *FIGURE_NAMES):
             cause = f"named a measure {_shown(name)}; use any line of text but 'score' or 'nodes'"
             raise game.error(cause)
         if (measure := _number(value)) is not None:

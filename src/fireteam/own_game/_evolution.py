@@ -1,13 +1,20 @@
 """Ask and tell: a run whose games the caller plays, in a loop of their own."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any, Self
 
 from fireteam._errors import InputError
 from fireteam.own_game._answers import Games, checked_answers, games_of, results_of
-from fireteam.own_game._run import OwnGeneration, OwnRun, check_team_size, own_run, own_task
+from fireteam.reports._reporting import report
+from fireteam.runs._finished import Run
+from fireteam.runs._game import CodeGame
+from fireteam.runs._loop import run_loop
+from fireteam.runs._progress import Observer, OnGeneration, told
+from fireteam.runs._scenario import CodeScenario
 from fireteam.search._trials import Results, Trial
 from fireteam.storage._files import PathLike
+from fireteam.storage._folder import RUN, folder_for
 from fireteam.trees import Language, Team
 
 
@@ -20,14 +27,13 @@ class Evolution:
     Args:
         language: The words of your game.
         team_size: How many agents a team has.
-        seed: Fixes all that is random.
-        search: Settings of the search, such as `{"budget": 5000}`.
-        start: A team to start from.
         out: A new folder, in which the run is saved after each generation and gets a report.
         resume: Go on with the run in `out`, from its last whole generation.
-        validation_games: How many unseen games the last batch has, to judge the final team.
         rules_version: Stored with the run. Resuming under another one logs a warning.
-        on_generation: Called with an `OwnGeneration` after each generation.
+        observer: An `Observer` to tell of progress.
+        on_generation: Called with each `GenerationSummary`, in place of an `observer`.
+        **settings: `seed`, `search`, a team to `start` from, and `validation_games`, which is how
+            many unseen games the last batch has.
 
     Raises:
         InputError: A setting is wrong, or the folder cannot be used.
@@ -52,28 +58,19 @@ class Evolution:
         language: Language,
         team_size: int = 1,
         *,
-        seed: int = 0,
-        search: Mapping[str, Any] | None = None,
-        start: Team | None = None,
         out: PathLike | None = None,
         resume: bool = False,
-        validation_games: int = 1000,
         rules_version: int | str = 1,
-        on_generation: Callable[[OwnGeneration], object] = lambda _: None,
+        observer: Observer | None = None,
+        on_generation: OnGeneration | None = None,
+        **settings: Any,
     ) -> None:
-        check_team_size(team_size)
-        task = own_task(
-            language,
-            team_size,
-            seed=seed,
-            search=search,
-            start=start,
-            validation_games=validation_games,
-            rules_version=rules_version,
-        )
-        self._team_size = team_size
-        self._result: OwnRun | None = None
-        self._work = own_run(task, out, resume, on_generation)
+        make_game = partial(CodeGame, rules=rules_version)
+        game = CodeScenario.of(language, team_size, make_game, **settings)._game()
+        observer = observer or told(on_generation).get("observer") or Observer()
+        self._team_size, self._folder = team_size, folder_for(out, RUN, resume)
+        self._result: Run | None = None
+        self._work = run_loop(game, game.search(), self._folder, resume, observer)
         self._wait_for(next(self._work))
 
     def __enter__(self) -> Self:
@@ -89,7 +86,7 @@ class Evolution:
         return self._result is not None
 
     @property
-    def result(self) -> OwnRun:
+    def result(self) -> Run:
         """The finished run. Before it is finished, this raises `InputError`."""
         if not self._result:
             raise InputError("the run has no result yet; ask and tell until is_finished")
@@ -135,3 +132,5 @@ class Evolution:
             self._wait_for(self._work.send(results))
         except StopIteration as end:
             self._result = end.value
+            if self._folder:
+                report(self._folder.path)

@@ -1,41 +1,32 @@
-"""A user's game, and all that can be done with it."""
+"""A game that a Python function plays."""
 
-from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager
-from dataclasses import KW_ONLY, dataclass, replace
+from dataclasses import KW_ONLY, dataclass
 from functools import partial
 from typing import Any
 
 from fireteam._errors import InputError, quote
 from fireteam._threads import check_threads
+from fireteam.experiments.galleries._making import gallery
 from fireteam.experiments.galleries._result import Gallery
-from fireteam.own_game._answers import PlayError
 from fireteam.own_game._calls import Play
 from fireteam.own_game._evaluator import open_evaluator
-from fireteam.own_game._run import (
-    OwnGeneration,
-    OwnRun,
-    check_games,
-    check_team_size,
-    checked_team,
-    own_gallery,
-    own_run,
-    own_task,
-)
-from fireteam.own_game._scores import Scores, scores_of
-from fireteam.runs._cluster_evaluator import on_cluster
+from fireteam.reports._reporting import reported
+from fireteam.runs._evaluating import evaluate
+from fireteam.runs._evaluation import Evaluation
 from fireteam.runs._evaluator import Evaluator
-from fireteam.runs._progress import Observer
-from fireteam.runs._task import unseen_seeds
-from fireteam.search._pruning import pruned
-from fireteam.search._trials import Answer, Asking, Trial, answered
-from fireteam.storage._files import PathLike
+from fireteam.runs._evolving import evolve
+from fireteam.runs._finished import Run
+from fireteam.runs._game import CodeGame
+from fireteam.runs._progress import Observer, OnGeneration, told
+from fireteam.runs._pruning import prune
+from fireteam.runs._scenario import CodeScenario
 from fireteam.trees import Language, Team
 
 
 @dataclass(frozen=True)
 class OwnGame:
-    """A game that a Python function plays.
+    """A game that a Python function plays. Every verb of `fireteam` takes one.
 
     Args:
         language: The words of the game.
@@ -82,124 +73,50 @@ class OwnGame:
     opponent: Team | None = None
 
     def __post_init__(self) -> None:
-        check_team_size(self.team_size)
         check_threads(self.processes, "processes")
-        if self.opponent is not None:
-            checked_team(self.opponent, self.language, self.team_size)
+        self._scenario()
         limit = self.time_limit
         if limit is not None and not (isinstance(limit, int | float) and limit > 0):
             raise InputError(
                 f"time_limit: should be a number of seconds above 0, not {quote(limit)}"
             )
 
-    def evolve(
-        self,
-        *,
-        seed: int = 0,
-        search: Mapping[str, Any] | None = None,
-        start: Team | None = None,
-        out: PathLike | None = None,
-        resume: bool = False,
-        validation_games: int = 1000,
-        on_generation: Callable[[OwnGeneration], object] = lambda _: None,
-        scheduler: str | None = None,
-    ) -> OwnRun:
+    def evolve(self, *, on_generation: OnGeneration | None = None, **options: Any) -> Run:
         """Evolve a team, and judge it on seeds that the search never saw.
 
         Args:
-            seed: Fixes all that is random.
-            search: Settings of the search, such as `{"budget": 5000}`.
-            start: A team to start from.
-            out: A new folder, in which the run is saved after each generation and gets a report.
-            resume: Go on with the run in `out`. Only the search's limits may differ.
-            validation_games: How many games judge the final team.
-            on_generation: Called with an `OwnGeneration` after each generation.
-            scheduler: The address of a Dask scheduler, whose workers then play, to the same result.
+            on_generation: Called with each `GenerationSummary`, in place of an `observer`.
+            **options: Those of `fireteam.evolve`, such as `out` and `resume`. The game's settings
+                are `seed`, `search`, a team to `start` from, and `validation_games`.
 
         Returns:
             The finished run, with its team.
-
-        Raises:
-            InputError: A setting is wrong, or the folder cannot be used.
-            PlayError: A game failed. A run with a folder can be resumed.
         """
-        task = own_task(
-            self.language,
-            self.team_size,
-            seed=seed,
-            search=search,
-            start=start,
-            validation_games=validation_games,
-            rules_version=self.rules_version,
-            opponent=self.opponent,
-        )
-        return self._answered(own_run(task, out, resume, on_generation), scheduler, out)
+        return reported(evolve)(self, **told(on_generation) | options)
 
-    def gallery(
-        self,
-        *,
-        seed: int = 0,
-        search: Mapping[str, Any] | None = None,
-        start: Team | None = None,
-        out: PathLike | None = None,
-        resume: bool = False,
-        validation_games: int = 1000,
-        on_generation: Callable[[OwnGeneration], object] = lambda _: None,
-        scheduler: str | None = None,
-        **settings: Any,
-    ) -> Gallery:
+    def gallery(self, *, on_generation: OnGeneration | None = None, **options: Any) -> Gallery:
         """Find strong teams that differ in the measures which `play` gives, and propose a playbook.
 
         Args:
-            seed: Fixes all that is random.
-            search: Settings of the search, such as `{"budget": 5000}`.
-            start: A team to start from.
-            out: A new folder, for the run, the teams, the playbook and a report.
-            resume: Go on with the gallery in `out`. Only the search's limits, and the settings
-                `tiers`, `plays`, `win_score` and `effort`, may differ.
-            validation_games: How many games judge each tier and play. Other teams may get fewer.
-            on_generation: Called with an `OwnGeneration` after each generation.
-            scheduler: The address of a Dask scheduler, whose workers then play, to the same result.
-            **settings: Those of a scenario's `[gallery]` table, such as `tiers=[0.25, 0.5]`.
+            on_generation: As for `evolve`.
+            **options: Those of `fireteam.gallery`, with the same settings as for `evolve`.
 
         Returns:
             The teams, the tiers and the playbook.
-
-        Raises:
-            InputError: A setting is wrong, `play` gives no measures, or the folder cannot be used.
-            PlayError: A game failed. A gallery with a folder can be resumed.
         """
-        task = own_task(
-            self.language,
-            self.team_size,
-            seed=seed,
-            search=search,
-            start=start,
-            validation_games=validation_games,
-            rules_version=self.rules_version,
-            opponent=self.opponent,
-            gallery=settings,
-        )
-        return self._answered(own_gallery(task, out, resume, on_generation), scheduler, out)
+        return reported(gallery)(self, **told(on_generation) | options)
 
-    def evaluate(self, team: Team, *, games: int = 1000) -> Scores:
+    def evaluate(self, team: Team, **options: Any) -> Evaluation:
         """Play the seeds 0, 1, 2 and so on, which no search or pruning uses.
 
         Args:
             team: A team in the game's language.
-            games: How many to play.
+            **options: Those of `fireteam.evaluate`, such as the number of `games`.
 
         Returns:
             Each game's score, and the measures.
-
-        Raises:
-            InputError: The team does not fit the game.
-            PlayError: A game failed.
         """
-        check_games(games, "games")
-        trial = Trial(checked_team(team, self.language, self.team_size), range(games))
-        with self._evaluator() as evaluator:
-            return scores_of(evaluator.play([trial])[0])
+        return evaluate(team, self, **options)
 
     def prune(self, team: Team, *, tolerance: float, seed: int = 0) -> Team:
         """Simplify a team, and then cut whatever makes too little difference.
@@ -210,38 +127,34 @@ class OwnGame:
             seed: Chooses the games on which cuts are tried.
 
         Returns:
-            The shorter team. Some cuts pass by luck, so judge it afresh.
-
-        Raises:
-            InputError: The team does not fit the game, or the tolerance is below 0.
-            PlayError: A game failed.
+            The shorter team. `fireteam.prune` also says what the cuts cost on fresh games.
         """
-        if not tolerance >= 0:
-            raise InputError(f"tolerance: should be at least 0, not {tolerance}")
-        checked_team(team, self.language, self.team_size)
-        with self._evaluator() as evaluator:
-            return pruned(team, evaluator.play, partial(unseen_seeds, f"pruning {seed}"), tolerance)
+        return prune(team, self._scenario().replace(seed=seed), tolerance=tolerance).team
 
-    def _answered(
-        self, work: Asking[Answer], scheduler: str | None, out: PathLike | None
-    ) -> Answer:
-        with self._evaluator(scheduler) as evaluator:
-            try:
-                return answered(work, evaluator.play)
-            except PlayError as error:
-                if out is not None:
-                    error.add_note(f"Nothing in {out} is lost: go on with resume=True.")
-                raise
+    def _scenario(self) -> CodeScenario:
+        make_game = partial(_FunctionGame, self)
+        scenario = CodeScenario.of(self.language, self.team_size, make_game)
+        if self.opponent is None:
+            return scenario
+        return scenario.replace(opponent=scenario._game().fitted(self.opponent))
 
-    def _evaluator(self, scheduler: str | None = None) -> AbstractContextManager[Evaluator]:
-        if scheduler is not None:
-            return on_cluster(scheduler, replace(self, processes=1)._evaluator, Observer())
-        processes = check_threads(self.processes or (1 if self.batched else None))
+
+class _FunctionGame(CodeGame):
+    def __init__(self, own: OwnGame, scenario: CodeScenario) -> None:
+        super().__init__(scenario, own.rules_version)
+        self._own = own
+
+    def open(
+        self, threads: int | None, observer: Observer, *, measured: bool = False
+    ) -> AbstractContextManager[Evaluator]:
+        own = self._own
+        # Neither the game nor the caller gets more processes than it asked for.
+        most = own.processes or (1 if own.batched else None)
         return open_evaluator(
-            self.play,
-            self.team_size,
-            processes,
+            own.play,
+            self.scenario.team_size,
+            check_threads(min(filter(None, [most, threads]), default=None)),
             opponent=self.opponent,
-            batched=self.batched,
-            time_limit=self.time_limit,
+            batched=own.batched,
+            time_limit=own.time_limit,
         )

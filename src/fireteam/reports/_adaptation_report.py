@@ -13,8 +13,10 @@ from fireteam.matches._adaptation import (
     turning_point_table,
 )
 from fireteam.matches._commander_names import short_name
+from fireteam.matches._decisions import read_decisions
 from fireteam.matches._evidence import Evidence, share_in
-from fireteam.matches._folder import MatchFolder
+from fireteam.matches._folder import read_match, recorded_scenario
+from fireteam.matches._games import GAMES
 from fireteam.matches._matches import Match
 from fireteam.matches._recording import CAPTURES_IN_A_REPLAY
 from fireteam.matches._scenario import MatchScenario
@@ -25,6 +27,7 @@ from fireteam.reports._match_replay import watch_saved_match
 from fireteam.reports._replay import Replay
 from fireteam.reports._templates import render
 from fireteam.runs._progress import Observer
+from fireteam.storage._folder import Folder
 
 _TURNING_POINTS = (
     f"Absolute: the first capture with {WINS} of the last {WINDOW}. Relative: the last level score "
@@ -35,14 +38,18 @@ _TURNING_POINTS = (
 _OTHER_GAME = " The paper's are from Quake III, against another opponent."
 
 
-def adaptation_report(folder: MatchFolder, observer: Observer) -> str:
-    scenario, numbers = folder.scenario(), folder.run_numbers()
+def adaptation_report(folder: Folder, _threads: int | None, observer: Observer) -> str:
+    scenario, numbers = recorded_scenario(folder), folder.run_numbers()
     if not numbers:
         raise InputError(f"{folder.path}: no run has ended yet, so there is nothing to report")
-    result = Adaptation(scenario, tuple(folder.read_run(number, scenario) for number in numbers))
+    result = Adaptation(scenario, tuple(read_match(folder, number, scenario) for number in numbers))
     evidence, typical = Evidence(scenario, result.runs), _median(result.runs)
     observer.stage_began("reporting", 0, None)
-    warnings = [*_missing(evidence), *describe_early_ends(result), folder.note_other_rules()]
+    warnings = [
+        *_missing(evidence),
+        *describe_early_ends(result),
+        folder.note_other_rules(GAMES[scenario.game].rules),
+    ]
     warnings.append(folder.note_edit())
     replays: list[Replay] = []
     try:
@@ -61,7 +68,9 @@ def adaptation_report(folder: MatchFolder, observer: Observer) -> str:
         headlines=_headlines(result, evidence),
         typical=numbers[typical],
         learned=_learned(result),
-        splits=split_figures(map(folder.read_decisions, numbers), result),
+        splits=split_figures(
+            (read_decisions(folder.run_path(number)) for number in numbers), result
+        ),
         replays=replays,
         **(_course(result, evidence, typical) if result.share() else {"course": None}),
     )
@@ -128,9 +137,7 @@ def _course(result: Adaptation, evidence: Evidence, typical: int) -> dict[str, A
     }
 
 
-def _replays(
-    folder: MatchFolder, scenario: MatchScenario, run: int, match: Match
-) -> Iterator[Replay]:
+def _replays(folder: Folder, scenario: MatchScenario, run: int, match: Match) -> Iterator[Replay]:
     """Replay the first captures and, in a long enough match, the last."""
     late = len(match.scorers) + 1 - CAPTURES_IN_A_REPLAY
     captures = [1, late] if late > 1 else [1]

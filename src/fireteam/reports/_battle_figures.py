@@ -7,9 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fireteam.arena import Map
-from fireteam.arena._behaviour import Behaviour
-from fireteam.battles._flag_scenario import FlagScenario
-from fireteam.games._kinds import ArenaGame
 from fireteam.reports._figures import (
     BLUE,
     INK,
@@ -20,17 +17,17 @@ from fireteam.reports._figures import (
     fading,
     figure,
 )
+from fireteam.reports._footage import Observation
 from fireteam.reports._map_picture import draw_walls
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
-def heat_maps(behaviour: Behaviour, scenario: ArenaGame) -> list[Figure]:
-    layout, size = scenario.map, scenario.team.size
+def heat_maps(observation: Observation, size: int) -> list[Figure]:
+    behaviour, layout, colours = observation
     inches = 4.8, min(max(4.8 * layout.height / layout.width, 1), 5) + 0.6
-    # These follow the replay, in which a team plays red at flags.
-    ours, theirs = (ORANGE, BLUE) if isinstance(scenario, FlagScenario) else (BLUE, ORANGE)
+    ours, theirs = (BLUE if colour == "blue" else ORANGE for colour in colours)
     return [
         figure(f"Where {who} is", partial(_draw_heat, visits.sum(axis=0), colour, layout), inches)
         for who, visits, colour in [

@@ -1,85 +1,92 @@
-"""What the arena adds to the report on a run: a replay, and what the team does."""
+"""What a game that is drawn adds to the report on a run or a gallery: replays and habits."""
 
 from collections.abc import Sequence
+from itertools import islice
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fireteam.arena import LANGUAGE
-from fireteam.arena._arena import RULES_VERSION
 from fireteam.arena._codes import GOALS, WEAPONS
-from fireteam.battles._game_choice import Ending, find_game
-from fireteam.battles._mix import short_environment_names
-from fireteam.games._evaluating import evaluate_with
-from fireteam.games._kinds import ArenaGame, arena_task, evaluator_for
-from fireteam.games._loading import stored_arena_scenario
+from fireteam.experiments.galleries._record import GalleryRecord
 from fireteam.reports._battle_figures import heat_maps
 from fireteam.reports._contributions import contributions
 from fireteam.reports._figures import Cell, Table
-from fireteam.reports._run_report import Chart, run_report
-from fireteam.reports._watching import game_replay
-from fireteam.runs._checkpoint import restored
+from fireteam.reports._footage import Recorder, replay_of
+from fireteam.reports._watching import find_game
+from fireteam.runs._evaluating import evaluation_of
 from fireteam.runs._evaluation import Evaluation
-from fireteam.runs._folder import RunFolder
-from fireteam.runs._progress import Observer
-from fireteam.runs._task import VALIDATION_GAMES
+from fireteam.runs._game import Ending, Game
+from fireteam.runs._progress import Observer, StagesOnly
 from fireteam.statistics._intervals import rate_interval
+from fireteam.trees import Team
 
 _GAMES_OBSERVED = 200
+# These keep the page of a gallery small enough to mail.
+_MOST_REPLAYS, _BYTES_FOR_A_REPLAY = 10, 100_000
 
 
-def battle_report(folder: RunFolder, threads: int, observer: Observer) -> str:
-    language = folder.language() or LANGUAGE
-    team = restored(folder.stored(), language, folder.record_path).best
-    scenario = stored_arena_scenario(folder)
-    evaluator = evaluator_for(team, scenario, threads, observer)
-    observer.stage_began("reporting", 0, None)
-    validation = evaluate_with(evaluator, team, VALIDATION_GAMES)
-    counts: dict[Ending, int] = {
-        "win": validation.wins,
-        "loss": validation.losses,
-        "draw": validation.draws,
-    }
-    found = find_game(evaluator, team, 0, max(counts, key=counts.__getitem__))
-    assert found, "it was among the games of the validation"
-    environment, arena = evaluator.of_game(found[0])
-    behaviour = arena.observe(team, scenario.seed, evaluator.games_like(found[0], _GAMES_OBSERVED))
-    search = f"search {scenario.search.method}, objective {arena_task(scenario).objective}"
-    places = short_environment_names(scenario)
-    return run_report(
-        folder,
-        template="battle.html",
-        charts={
-            "fitness": Chart("Fitness (0 is the best)"),
-            "win_rate": Chart("Wins", True, "games won"),
-        },
-        language=language,
-        setting=f"{scenario.describe()}; {search}",
-        notice=folder.note_other_rules(RULES_VERSION),
-        environment=places[found[0] % len(places)],
-        environments=_by_environment(validation, places),
-        validation=validation,
-        replay=game_replay(team, evaluator, *found),
-        contributions=contributions(team, evaluator),
-        behaviour=behaviour,
-        goals=_by_agent(
+def drawn_run(game: Game, team: Team, threads: int | None, observer: Observer) -> dict[str, Any]:
+    """Play the games that the page shows, and return the details for `run_report`."""
+    with game.open(threads, observer) as evaluator:
+        observer.stage_began("reporting", 0, None)
+        validation = evaluation_of(team, game, evaluator, game.evaluation_seeds(None), observer)
+        counts = {"win": validation.wins, "loss": validation.losses, "draw": validation.draws}
+        commonest = cast(Ending, max(counts, key=lambda ending: counts[ending] or 0))
+        found = find_game(game, evaluator, team, 0, commonest)
+        assert found, "it was among the games of the validation"
+        places, size = game.environment_names(), game.scenario.team_size
+        recorder, place = cast(Recorder, evaluator), found[0] % len(places)
+        observation = recorder.observe(team, place, _GAMES_OBSERVED)
+        replay = replay_of(recorder.footage(team, *found), f"Game {found[0]}")
+        roles = contributions(team, evaluator)
+    search = f"search {game.scenario.search.method}, objective {game.objective}"
+    behaviour = observation.behaviour
+    return {
+        "template": "battle.html",
+        "setting": f"{game.scenario.describe()}; {search}",
+        "environment": places[place],
+        "environments": _by_environment(validation, places),
+        "validation": validation,
+        "replay": replay,
+        "contributions": roles,
+        "behaviour": behaviour,
+        "goals": _by_agent(
             "Time by goal",
             "a share of the agent's life",
             GOALS,
             behaviour.time_by_goal,
             "{:.0%}",
-            scenario,
+            size,
         ),
-        damage=_by_agent(
+        "damage": _by_agent(
             "Damage by weapon, in a game",
             "in points of health",
             WEAPONS,
             behaviour.damage_by_weapon,
             "{:.1f}",
-            scenario,
+            size,
         ),
-        heat_maps=heat_maps(behaviour, environment),
-    )
+        "heat_maps": heat_maps(observation, size),
+    }
+
+
+def drawn_gallery(
+    game: Game, record: GalleryRecord, threads: int | None, observer: Observer
+) -> dict[str, Any]:
+    """Do the same for a gallery, which shows a replay of each play."""
+    replays = {}
+    with game.open(threads, StagesOnly(observer)) as evaluator:
+        observer.stage_began("reporting", 0, None)
+        for name, play in islice(record.plays.items(), _MOST_REPLAYS):
+            team = Team.parse(play.text, game.language, name)
+            # A win shows best what a play is after, unless it hardly ever has one.
+            ending: Ending | None = "win" if (play.win_rate or 0) > 0.1 else None
+            if found := find_game(game, evaluator, team, 0, ending):
+                footage = cast(Recorder, evaluator).footage(team, *found)
+                title = f"The play {name}. Game {found[0]}"
+                replays[name] = replay_of(footage, title, _BYTES_FOR_A_REPLAY)
+    return {"replays": replays, "setting": game.scenario.describe()}
 
 
 def _by_environment(validation: Evaluation, names: Sequence[str]) -> Table:
@@ -98,10 +105,9 @@ def _by_agent(
     names: Sequence[str],
     values: NDArray[np.float64],
     form: str,
-    scenario: ArenaGame,
+    size: int,
 ) -> Table:
     """Make a table with a column for each agent, and its rows that are not empty by total."""
-    size = scenario.team.size
     columns = np.vstack([values[:size], values[size:].mean(axis=0)]).T
     most = values[:size].max() or 1
     rows = [

@@ -30,8 +30,8 @@ from fireteam.reports._figures import (
     name_rows,
     plot_intervals,
 )
-from fireteam.reports._run_report import tree_listings
 from fireteam.reports._templates import render
+from fireteam.reports._tree_listings import tree_listings
 from fireteam.trees import Team
 
 if TYPE_CHECKING:

@@ -29,9 +29,9 @@ def landscape_report(survey: Survey) -> str:
     columns = ["Environment", *_NAMES.values()]
     rows = [(site.name, [*map(Cell, measure_texts(each))]) for site, each in pairs]
     if survey.sites[0].mean_wins is not None:
-        columns.append("Mean wins of 1,000 in the study")
+        columns.append("Mean wins of 1,000, or mean score, in the study")
         for site, (_, cells) in zip(survey.sites, rows, strict=True):
-            cells.append(Cell(f"{site.mean_wins:.0f}"))
+            cells.append(Cell(f"{site.mean_wins:.4g}"))
     return render(
         "landscape.html",
         samples=len(survey.landscapes[0].cloud),

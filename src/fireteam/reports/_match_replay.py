@@ -10,7 +10,8 @@ from fireteam.arena._codes import UPDATES_A_SECOND
 from fireteam.arena._flag_rules import for_two_sides
 from fireteam.arena._recording import Recording
 from fireteam.matches._commander_names import short_name
-from fireteam.matches._folder import MatchFolder
+from fireteam.matches._decisions import read_decisions
+from fireteam.matches._folder import read_match
 from fireteam.matches._recording import Excerpt, record_captures, record_stored_captures
 from fireteam.matches._scenario import MatchScenario
 from fireteam.reports._cast import flag_cast
@@ -19,6 +20,7 @@ from fireteam.reports._flag_scene import flag_scene, score_text
 from fireteam.reports._replay import Replay, packed_to_fit
 from fireteam.reports._tracks import Data
 from fireteam.runs._progress import Observer
+from fireteam.storage._folder import Folder
 
 
 def watch_match(
@@ -56,11 +58,11 @@ def watch_match(
 
 
 def watch_saved_match(
-    folder: MatchFolder, scenario: MatchScenario, run: int, capture: int, observer: Observer
+    folder: Folder, scenario: MatchScenario, run: int, capture: int, observer: Observer
 ) -> Replay:
     """Replay a run from its stored orders. A run that has not ended yet is played afresh."""
     if run in folder.run_numbers():
-        match, decisions = folder.read_run(run, scenario), folder.read_decisions(run)
+        match, decisions = read_match(folder, run, scenario), read_decisions(folder.run_path(run))
         excerpt = record_stored_captures(scenario, match, decisions, run, capture, observer)
     else:
         excerpt = record_captures(scenario, run, capture, observer)

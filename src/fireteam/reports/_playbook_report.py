@@ -5,7 +5,7 @@ from itertools import groupby
 from typing import TYPE_CHECKING
 
 from fireteam._errors import InputError, count
-from fireteam.experiments.playbooks._folder import RoundsFolder
+from fireteam.experiments.playbooks._folder import read_plan, read_rounds
 from fireteam.experiments.playbooks._result import PlaybookRun, alone, control, learner, share_of
 from fireteam.experiments.playbooks._tables import tables_of
 from fireteam.reports._adaptation_figures import shares_figure
@@ -21,6 +21,8 @@ from fireteam.reports._figures import (
     legend_above,
 )
 from fireteam.reports._templates import render
+from fireteam.runs._progress import Observer
+from fireteam.storage._folder import Folder
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -28,8 +30,8 @@ if TYPE_CHECKING:
 _MOST_ROUNDS_DRAWN = 300
 
 
-def playbook_report(folder: RoundsFolder) -> str:
-    plan, result = folder.plan(), folder.read()
+def playbook_report(folder: Folder, _threads: int | None, _observer: Observer) -> str:
+    plan, result = read_plan(folder), read_rounds(folder)
     if not (runs := result.runs):
         raise InputError(f"{folder.path}: no run has ended yet, so there is nothing to report")
     parts = [

@@ -17,13 +17,13 @@ MOST_PACKED_BYTES = 1_800_000
 
 @dataclass(frozen=True)
 class Replay:
-    """One battle, or part of a match. In a notebook it shows as the viewer.
+    """One game, or part of a match. In a notebook it shows as the viewer.
 
     Attributes:
         title: Which game this is.
         setting: Its map and main settings, in words.
         outcome: How it ended, in words.
-        packed: The recording, compressed for the viewer.
+        packed: The recording, compressed for the viewer. It is empty for a game that is not drawn.
 
     Example:
         >>> from fireteam import Scenario, watch

@@ -3,27 +3,25 @@
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any, ParamSpec, TypeVar
 
 from fireteam._threads import check_threads
-from fireteam.experiments.playbooks._folder import RoundsFolder
-from fireteam.experiments.studies._folder import StudyFolder
-from fireteam.matches._folder import MatchFolder
-from fireteam.reports._adaptation_report import adaptation_report
-from fireteam.reports._battle_report import battle_report
-from fireteam.reports._folders import is_battle, is_study, open_folder
-from fireteam.reports._gallery_page import is_finished_gallery
-from fireteam.reports._gallery_report import any_gallery_report
-from fireteam.reports._playbook_report import playbook_report
-from fireteam.reports._run_report import run_report
-from fireteam.reports._study_report import study_report
 from fireteam.reports._templates import check_page_path, save_page
-from fireteam.runs._folder import RunFolder
 from fireteam.runs._progress import Observer
 from fireteam.storage._files import PathLike
+from fireteam.storage._folder import MATCHES, ROUNDS, RUN, STUDY, Folder
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
+
+# Each is imported only when it is needed, so a report on a user's game does not load the arena.
+_PAGES = {
+    RUN: "fireteam.reports._run_report:run_report",
+    STUDY: "fireteam.reports._study_report:study_report",
+    MATCHES: "fireteam.reports._adaptation_report:adaptation_report",
+    ROUNDS: "fireteam.reports._playbook_report:playbook_report",
+}
 
 
 def report(
@@ -54,42 +52,22 @@ def report(
         >>> report("guard").as_posix()
         'guard/report.html'
     """
-    path, threads = Path(folder), check_threads(threads)
-    results = _results_in(path)
+    results, observer = Folder.open(Path(folder)), observer or Observer()
+    check_threads(threads)
     check_page_path(results.report_path)
-    if isinstance(results, RunFolder):
-        results.restore_history()
-    if isinstance(results, RunFolder) and is_finished_gallery(results):
-        page = any_gallery_report(results, threads, observer or Observer())
-    elif isinstance(results, RunFolder) and not is_battle(results):
-        page = run_report(results)
-    elif isinstance(results, RunFolder):
-        page = battle_report(results, threads, observer or Observer())
-    elif isinstance(results, StudyFolder):
-        page = study_report(results, observer or Observer())
-    elif isinstance(results, RoundsFolder):
-        page = playbook_report(results)
-    else:
-        page = adaptation_report(results, observer or Observer())
-    save_page(results.report_path, page)
+    save_page(results.report_path, resolve_name(_PAGES[results.layout])(results, threads, observer))
     return results.report_path
 
 
-def _results_in(path: Path) -> RunFolder | StudyFolder | MatchFolder | RoundsFolder:
-    if (rounds := RoundsFolder(path)).holds_rounds():
-        return rounds
-    return StudyFolder(path) if is_study(path) else open_folder(path)
-
-
-def with_report(experiment: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
-    """Wrap an experiment so that it leaves a report in its folder `out`, if it has one."""
+def reported(experiment: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """Wrap a verb so that it leaves a report in its folder `out`, if it has one."""
 
     @wraps(experiment)
-    def reported(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Result:
+    def with_report(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Result:
         result = experiment(*arguments, **keywords)
         given: dict[str, Any] = keywords
         if given.get("out") is not None:
             report(given["out"], threads=given.get("threads"), observer=given.get("observer"))
         return result
 
-    return reported
+    return with_report

@@ -1,13 +1,13 @@
-"""The report on a run of any game, from what its folder holds. It plays nothing."""
+"""The report on a run of any game, from what its folder holds."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import partial
-from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import pydantic
 
 from fireteam._errors import InputError, count
+from fireteam.experiments.galleries._record import GalleryRecord
 from fireteam.reports._cross_table import shown_cross_table
 from fireteam.reports._figures import (
     BLUE,
@@ -20,20 +20,21 @@ from fireteam.reports._figures import (
     fitted,
     legend_above,
 )
+from fireteam.reports._gallery_report import gallery_details
 from fireteam.reports._templates import render
-from fireteam.runs._checkpoint import Checkpoint, restored
+from fireteam.reports._tree_listings import actions_in, tree_listings
+from fireteam.runs._checkpoint import Checkpoint, read_stored, restored
 from fireteam.runs._cross_table import CrossTable
-from fireteam.runs._folder import RunFolder
-from fireteam.runs._task import Row
+from fireteam.runs._game import Game
+from fireteam.runs._kinds import stored_language, stored_scenario
+from fireteam.runs._progress import Observer, Row
+from fireteam.runs._run_folder import HISTORY_FILE, holds_team, save_history
+from fireteam.search.map_elites._settings import GALLERY
 from fireteam.statistics._estimates import Estimate
 from fireteam.statistics._intervals import Interval
-from fireteam.storage._edits import holds_team, note_edited_settings
 from fireteam.storage._files import parse_stored, read_text
-from fireteam.storage._folder import RESULT_FORMAT
-from fireteam.trees import Language, Team, Tree
-from fireteam.trees._colouring import tokens
-from fireteam.trees._nodes import Operation
-from fireteam.trees._printing import function_text, tree_lines
+from fireteam.storage._folder import RESULT_FORMAT, Folder
+from fireteam.trees import Team
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -50,13 +51,23 @@ class Chart(NamedTuple):
     unit: str = ""
 
 
+_CHARTS = {
+    "score": Chart("Score"),
+    "nodes": Chart("Nodes in a team"),
+    "fitness": Chart("Fitness (0 is the best)"),
+    "win_rate": Chart("Wins", True, "games won"),
+}
+
+
 class _Mean(pydantic.BaseModel):
     mean: float
     margin: float | None
+    ends: tuple[float, float] | None = pydantic.Field(None, alias="interval")
 
     @property
     def interval(self) -> Interval:
-        return Interval.around(Estimate(self.mean, self.margin))
+        around = Interval.around(Estimate(self.mean, self.margin))
+        return Interval(self.mean, *self.ends) if self.ends else around
 
 
 class _Validation(_Mean):
@@ -73,36 +84,30 @@ class _CoevolvedResult(pydantic.BaseModel):
     cross_table: CrossTable
 
 
-def run_report(
-    folder: RunFolder,
-    *,
-    template: str = "run.html",
-    charts: Mapping[str, Chart] | None = None,
-    language: Language | None = None,
-    **details: Any,
-) -> str:
-    """A game with more to show passes a template that extends `run.html`, and its `details`."""
-    stored, settings = folder.stored(), folder.settings()
-    language = language or folder.language()
+def run_report(folder: Folder, threads: int | None, observer: Observer) -> str:
+    """Only a game that is drawn is played for its report. No program is ever started."""
+    stored, game = read_stored(folder.record_path), stored_scenario(folder)._game()
+    if not (path := folder.path / HISTORY_FILE).exists():
+        save_history(path, stored.history)
+    # A folder of format 1 holds only its language's name, which is enough for the arena.
+    language = stored_language(folder) or (game.language if game.is_drawn else None)
     checkpoint = restored(stored, language, folder.record_path) if language else None
     team = checkpoint.best if checkpoint else None
-    charts = {"score": Chart("Score"), "nodes": Chart("Nodes in a team"), **(charts or {})}
-    if "validation" not in details:
-        details |= _stored_validation(folder)
+    details = _details(folder, stored.kind, game, team, threads, observer)
     branches = details.setdefault("branches", [])
-    if team and branches and len(branches) != sum(map(_actions_in, team.trees)):
+    if team and branches and len(branches) != sum(map(actions_in, team.trees)):
         raise _damaged_result(folder)
     warnings = [
-        details.pop("notice", None),
+        None if game.needs_checks else folder.note_other_rules(game.rules),
         _note_unfinished(folder, len(stored.history), bool(details["validation"])),
         checkpoint and _note_edited_team(folder, checkpoint),
-        note_edited_settings(folder.scenario_path, stored.scenario),
+        folder.note_edit(),
     ]
     names = _figure_names(stored.history)
-    coevolved = bool(settings.get("search", {}).get("coevolve"))
+    coevolved = game.scenario.search.coevolve
     return render(
-        template,
-        **{"setting": f"{stored.language}, seed {settings.get('seed')}"} | details,
+        details.pop("template", "run.html"),
+        **{"setting": f"{stored.language}, seed {game.scenario.seed}"} | details,
         warnings=warnings,
         finished=folder.is_finished,
         coevolved=coevolved,
@@ -113,7 +118,7 @@ def run_report(
         generations=len(stored.history),
         games_played=stored.games_at_end or stored.history[-1]["games_played"],
         nodes=sum(len(tree.split()) for tree in stored.best),
-        history=_history_figures(stored.history, names[:_MOST_CHARTS], charts),
+        history=_history_figures(stored.history, names[:_MOST_CHARTS], game),
         # A folder of format 1 does not hold its language, so its team is shown as plain text.
         trees=tree_listings(team, branches)
         if team
@@ -121,14 +126,36 @@ def run_report(
     )
 
 
-def _note_unfinished(folder: RunFolder, generations: int, is_judged: bool) -> str | None:
+def _details(
+    folder: Folder,
+    kind: str,
+    game: Game,
+    team: Team | None,
+    threads: int | None,
+    observer: Observer,
+) -> dict[str, Any]:
+    """Return the template, and whatever it shows beyond the search and the trees."""
+    # Until it has finished, a gallery has no unseen games to show, and is reported as any run.
+    record = GalleryRecord.read(folder) if kind == GALLERY and folder.is_finished else None
+    details = gallery_details(record, game.language) if record else {}
+    if not (game.is_drawn and team):
+        return details or _stored_validation(folder)
+    # Drawing needs the arena, which is slow to import.
+    from fireteam.reports._battle_report import drawn_gallery, drawn_run
+
+    if record:
+        return details | drawn_gallery(game, record, threads, observer)
+    return drawn_run(game, team, threads, observer)
+
+
+def _note_unfinished(folder: Folder, generations: int, is_judged: bool) -> str | None:
     if folder.is_finished:
         return None
     note = f"This run is unfinished, at generation {generations}. This is its best team so far."
     return note if is_judged else f"{note} It has not played the unseen games yet."
 
 
-def _note_edited_team(folder: RunFolder, checkpoint: Checkpoint) -> str | None:
+def _note_edited_team(folder: Folder, checkpoint: Checkpoint) -> str | None:
     path = folder.team_path
     if not path.is_file():
         return f"{path.name} is missing. This report shows the run's own team, from its checkpoint."
@@ -140,7 +167,7 @@ def _note_edited_team(folder: RunFolder, checkpoint: Checkpoint) -> str | None:
     )
 
 
-def _which_team(folder: RunFolder, checkpoint: Checkpoint | None) -> str:
+def _which_team(folder: Folder, checkpoint: Checkpoint | None) -> str:
     if not checkpoint:
         return f"This is {folder.team_path.name} as it is now. No figure above shows an edit to it."
     if checkpoint.games_at_end is None:
@@ -148,7 +175,7 @@ def _which_team(folder: RunFolder, checkpoint: Checkpoint | None) -> str:
     return "This is the team that the search chose at its end."
 
 
-def _stored_validation(folder: RunFolder) -> dict[str, Any]:
+def _stored_validation(folder: Folder) -> dict[str, Any]:
     if not folder.is_finished:
         return {"validation": None, "measures": None}
     path = folder.result_path
@@ -160,13 +187,13 @@ def _stored_validation(folder: RunFolder) -> dict[str, Any]:
     return {"validation": found, "measures": table if rows else None, "branches": found.branches}
 
 
-def _stored_cross_table(folder: RunFolder) -> Table:
+def _stored_cross_table(folder: Folder) -> Table:
     path, damaged = folder.result_path, _damaged_result(folder)
     stored = parse_stored(path.read_bytes(), _CoevolvedResult, RESULT_FORMAT, path, damaged)
     return shown_cross_table(stored.cross_table)
 
 
-def _damaged_result(folder: RunFolder) -> InputError:
+def _damaged_result(folder: Folder) -> InputError:
     return InputError(
         f"{folder.result_path}: this is damaged or cut off; resume the run to write it again"
     )
@@ -177,10 +204,8 @@ def _figure_names(history: Sequence[Row]) -> list[str]:
     return [column.removeprefix("mean_") for column in columns]
 
 
-def _history_figures(
-    history: Sequence[Row], names: Sequence[str], charts: Mapping[str, Chart]
-) -> list[Figure]:
-    shown = {name: charts.get(name, Chart(name)) for name in names}
+def _history_figures(history: Sequence[Row], names: Sequence[str], game: Game) -> list[Figure]:
+    shown = {name: _CHARTS[name] if name in game.figure_names else Chart(name) for name in names}
     return [
         figure(chart.title, partial(_draw_history, history, name, chart))
         for name, chart in shown.items()
@@ -202,39 +227,3 @@ def _draw_history(history: Sequence[Row], name: str, chart: Chart, axes: "Axes")
     axes.set_ylabel(fitted(chart.unit or name.replace("_", " ")))
     count_along(axes, "generation")
     legend_above(axes)
-
-
-def tree_listings(team: Team, branches: Sequence[int] = ()) -> list[tuple[str, Any]]:
-    """Give each tree once, under the agents who follow it, for the template's `trees`."""
-    rest, shown = iter(branches), []
-    # Two classes are shown apart even if their trees are the same.
-    roles = [*zip(team.trees, team.classes or [""] * len(team.trees), strict=True)]
-    counts: dict[tuple[Tree, str], list[list[int]]] = {}
-    for role in roles:
-        counts.setdefault(role, []).append([*islice(rest, _actions_in(role[0]))])
-    for (tree, kind), of_agents in counts.items():
-        agents = [str(number) for number, own in enumerate(roles, 1) if own == (tree, kind)]
-        caption = f"Agent{'s' * (len(agents) > 1)} {', '.join(agents)}"
-        name = kind or f"agent_{agents[0]}"
-        if len(team.trees) == 1:
-            caption, name = "Every agent", "every_agent"
-        text = function_text(name, tree)
-        if branches:
-            text = _with_counts(text, tree, [*map(sum, zip(*of_agents, strict=True))])
-        shown.append((caption, tokens(text, team.language)))
-    return shown
-
-
-def _actions_in(tree: Tree) -> int:
-    return sum(node.operation is Operation.ACT for node in tree.nodes)
-
-
-def _with_counts(text: str, tree: Tree, counts: Sequence[int]) -> str:
-    """A function's text, with a comment on each action that says how often it was chosen."""
-    heading, *lines = text.splitlines()
-    places = [place for place, line in enumerate(tree_lines(tree)) if line.action is not None]
-    width = max(len(lines[place]) for place in places)
-    for place, times in zip(places, counts, strict=True):
-        comment = f"{times / sum(counts):.1%}, {count(times, 'time')}" if times else "never"
-        lines[place] = f"{lines[place]:{width}}  # {comment}"
-    return "\n".join([heading, *lines, ""])

@@ -9,7 +9,7 @@ import numpy as np
 
 from fireteam.experiments.studies import _doherty as paper
 from fireteam.experiments.studies._findings import Findings
-from fireteam.experiments.studies._places import places_in_paper
+from fireteam.experiments.studies._study import places_in_paper
 from fireteam.reports._figures import (
     BLUE,
     INK,
@@ -27,7 +27,7 @@ from fireteam.reports._figures import (
     name_rows,
     plot_intervals,
 )
-from fireteam.runs._task import VALIDATION_GAMES
+from fireteam.runs._scenario import VALIDATION_GAMES
 from fireteam.statistics._intervals import mean_interval
 
 if TYPE_CHECKING:
@@ -120,7 +120,7 @@ def _draw_fitness(findings: Findings, axes: "Axes") -> None:
 
 
 def _draw_best_wins(findings: Findings, axes: "Axes") -> None:
-    wins = [each.wins for each in findings.best]
+    wins = [each.figures()["wins"] for each in findings.best]
     axes.barh(range(len(wins)), wins, 0.6, color=BLUE, label="ours")
     _mark_paper(findings, paper.BEST_WINS, "the paper's", axes)
     axes.set(xlabel=_WINS, xlim=(0, VALIDATION_GAMES))

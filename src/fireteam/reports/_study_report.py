@@ -8,10 +8,9 @@ from typing import Any
 
 from fireteam._errors import count
 from fireteam.experiments.studies import _doherty as paper
-from fireteam.experiments.studies._battles import GAMES_OBSERVED, Habits
-from fireteam.experiments.studies._findings import Findings, figure_names
-from fireteam.experiments.studies._folder import StudyFolder
-from fireteam.experiments.studies._places import places_in_paper
+from fireteam.experiments.studies._findings import Findings, counts_wins, figure_names
+from fireteam.experiments.studies._folder import read_findings
+from fireteam.experiments.studies._jobs import GAMES_OBSERVED, Habits
 from fireteam.experiments.studies._roles import (
     Role,
     damage_shares,
@@ -19,17 +18,18 @@ from fireteam.experiments.studies._roles import (
     find_roles,
     mean_habits,
 )
-from fireteam.experiments.studies._study import Study, is_in_arena
+from fireteam.experiments.studies._study import Study, places_in_paper, recorded_study
 from fireteam.experiments.studies._tables import edited_teams, save_tables
 from fireteam.reports._figures import Cell, Table
 from fireteam.reports._study_figures import score_figure, study_figures
 from fireteam.reports._templates import render
 from fireteam.runs._progress import Observer
-from fireteam.runs._task import VALIDATION_GAMES
+from fireteam.runs._scenario import VALIDATION_GAMES
 from fireteam.statistics._estimates import Estimate
 from fireteam.statistics._inference import SIGNIFICANT, p_text, was_made
 from fireteam.statistics._intervals import Interval, mean_interval
 from fireteam.storage._files import write_text
+from fireteam.storage._folder import Folder
 from fireteam.trees._colouring import tokens
 
 _LEAST_SHARE_SHOWN = 0.02
@@ -43,27 +43,27 @@ _TWO_SCORES = (
 )
 
 
-def study_report(folder: StudyFolder, observer: Observer) -> str:
+def study_report(folder: Folder, _threads: int | None, observer: Observer) -> str:
     """This also writes the figures and the tables, as files of their own."""
-    findings = folder.findings()
+    findings = read_findings(folder)
     observer.stage_began("reporting", 0, None)
-    in_arena = is_in_arena(findings.study)
-    figures = study_figures(findings) if in_arena else {"scores": score_figure(findings)}
+    has_wins = counts_wins(findings)
+    figures = study_figures(findings) if has_wins else {"scores": score_figure(findings)}
     (folder.path / "figures").mkdir(exist_ok=True)
     for name, each in figures.items():
         write_text(folder.path / "figures" / f"{name}.svg", each.svg)
     save_tables(findings, folder.path)
     return render(
-        "battle_study.html" if in_arena else "study.html",
-        plan=folder.study().describe(),
+        "battle_study.html" if has_wins else "study.html",
+        plan=recorded_study(folder).describe(),
         warnings=[*_missing(findings, folder), *_edits(findings, folder)],
         has_toured=bool(findings.generality),
         figures=list(figures.values()),
-        **(_of_battles(findings) if in_arena else _of_games(findings)),
+        **(_of_wins(findings) if has_wins else _of_scores(findings)),
     )
 
 
-def _missing(findings: Findings, folder: StudyFolder) -> list[str]:
+def _missing(findings: Findings, folder: Folder) -> list[str]:
     study, waiting, notes = findings.study, findings._waiting, []
     if not folder.is_finished:
         planned = count(study.runs * (len(study.environments) + len(waiting)), "run")
@@ -78,7 +78,7 @@ def _missing(findings: Findings, folder: StudyFolder) -> list[str]:
     return notes
 
 
-def _edits(findings: Findings, folder: StudyFolder) -> list[str | None]:
+def _edits(findings: Findings, folder: Folder) -> list[str | None]:
     teams = [
         f"teams/{name} has been edited. This report is of the team that its run found."
         for name in edited_teams(findings, folder.path)
@@ -90,7 +90,7 @@ def _fewest_runs(findings: Findings) -> int:
     return min(map(len, findings.outcomes))
 
 
-def _of_games(findings: Findings) -> dict[str, Any]:
+def _of_scores(findings: Findings) -> dict[str, Any]:
     labels, names = [each.label for each in findings.study.environments], figure_names(findings)
     columns = [findings.values(name) for name in [*names, "nodes"]]
     means = [
@@ -106,7 +106,7 @@ def _of_games(findings: Findings) -> dict[str, Any]:
     if tours:
         title = "Mean score of each best team in each environment"
         results.append(Table(title, ["The team's home", *labels], tours, _TWO_SCORES))
-    language = findings.study.scenario.language
+    language = findings.study.environments[0].game.language
     return {
         "results": results,
         "tests": [_tests(findings, "score", "Mean score")],
@@ -117,7 +117,7 @@ def _of_games(findings: Findings) -> dict[str, Any]:
     }
 
 
-def _of_battles(findings: Findings) -> dict[str, Any]:
+def _of_wins(findings: Findings) -> dict[str, Any]:
     roles, study = find_roles(findings), findings.study
     habits = {
         environment.label: mean_habits([agent for run in runs.values() for agent in run.agents])
@@ -126,6 +126,7 @@ def _of_battles(findings: Findings) -> dict[str, Any]:
     by_role = {f"Role {number}": role.habits for number, role in enumerate(roles, 1)}
     return {
         "has_the_papers_games": any(places_in_paper(study)),
+        "cites_the_paper": bool(study.environments[0].game.sight),
         "is_the_papers": _searches(study) == _searches(Study()) and study.runs >= Study().runs,
         "claims": _claims(findings),
         "results": [_results(findings)],
@@ -257,7 +258,7 @@ def _line_ups(findings: Findings, roles: Sequence[Role]) -> Table:
         cells = []
         for index, environment in enumerate(findings.study.environments):
             mean = counts[index] / len(findings.outcomes[index])
-            cells.append(Cell(f"{mean:.1f}" if mean else "", mean / environment.scenario.team.size))
+            cells.append(Cell(f"{mean:.1f}" if mean else "", mean / environment.scenario.team_size))
         rows.append((role.name, cells))
     labels = [each.label for each in findings.study.environments]
     note = "Each is a mean over the runs. A stronger shade is more of the team."

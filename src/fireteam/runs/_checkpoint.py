@@ -8,18 +8,19 @@ from typing import Annotated, Any
 import pydantic
 
 from fireteam._errors import InputError, quote
+from fireteam.runs._progress import Row
 from fireteam.runs._stops import Stop
-from fireteam.runs._task import Row
 from fireteam.search._search import Generation, Search
 from fireteam.search.race._archive import Archive, Record
 from fireteam.search.race._outliers import Hazard
 from fireteam.storage._files import parse_stored
+from fireteam.storage._folder import RUN
 from fireteam.storage._versions import Provenance
 from fireteam.trees import Language, Team, Tree
 from fireteam.trees._nodes import Node, constant
 
 # Format 2 adds fields, whose defaults below describe a file of format 1.
-_FORMAT = 2
+_FORMAT = RUN.format
 
 
 @dataclass(frozen=True)

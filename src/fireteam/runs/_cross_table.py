@@ -5,8 +5,9 @@ from typing import TypeVar
 
 import pydantic
 
+from fireteam.runs._finished import Conclusion, Run
+from fireteam.runs._game import Game
 from fireteam.runs._progress import Observer
-from fireteam.runs._task import Conclusion, Finished, Task
 from fireteam.search._search import Generation
 from fireteam.search._trials import Asking, Trial
 from fireteam.search.coevolution._coevolution import Coevolution
@@ -40,7 +41,7 @@ class CrossTable(pydantic.BaseModel, allow_inf_nan=False):
 
 
 def cross_table(
-    task: Task, search: Coevolution, observer: Observer, run: Finished, generation: Generation
+    game: Game, search: Coevolution, observer: Observer, run: Run, generation: Generation
 ) -> Asking[Conclusion]:
     opponent, last = search.opponent(generation), generation.number
     ours, theirs = (
@@ -50,14 +51,14 @@ def cross_table(
     rows = _spread([*teams])
     opponents = theirs | {last: opponent}
     columns = [0, *_spread([*opponents][1:])]
-    seeds = range(max(int(task.validation_games * _SHARE_FOR_A_CELL), 1))
+    seeds = range(max(int(game.validation_games * _SHARE_FOR_A_CELL), 1))
     observer.stage_began("evaluating", 0, len(rows) * len(columns) * len(seeds))
     batch = yield [
         Trial(teams[row], seeds, opponents[column]) for row in rows for column in columns
     ]
-    means = (float(task.headlines(results).mean()) for results in batch)
+    means = (float(game.headlines(results).mean()) for results in batch)
     table = CrossTable(
-        figure=task.headline,
+        figure=game.headline,
         games=len(seeds),
         teams=rows,
         opponents=columns,

@@ -1,20 +1,17 @@
 """How a team did in games that no search has seen."""
 
-from collections.abc import Iterable
+import math
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
+from statistics import fmean
 from typing import Any
 
-from fireteam.arena._arena import Totals
-from fireteam.arena._teams import fitted
-from fireteam.battles._evaluator import totals_of
-from fireteam.battles._mix import environment_names
-from fireteam.battles._objectives import standardised_fitness
-from fireteam.battles._scenario import Scenario
+from fireteam._errors import InputError, count
+from fireteam._tables import table_text
 from fireteam.search._trials import Results
-from fireteam.statistics._estimates import wilson_interval
-from fireteam.trees import Team
+from fireteam.statistics._intervals import Interval, difference_of_games, mean_of_games
 
-MAX_GAMES = 10**9
+_COUNTED = ("games", "wins", "losses", "draws", "fitness", "updates", "seconds")
 
 
 @dataclass(frozen=True)
@@ -26,56 +23,97 @@ class Tally:
 
 @dataclass(frozen=True)
 class Evaluation:
-    """How a team did in the arena. `print` shows it in a sentence.
+    """How a team did in any game. `print` says it, and `ours - theirs` compares game by game.
 
     Attributes:
-        games: How many were played, which is the sum of `wins`, `losses` and `draws`.
+        values: Each game's score or, in the arena, 1 for a win and else 0.
+        measures: The mean of each of the game's own measures, over the games that gave it.
+        wins: How many games were won. Only the arena counts this and the attributes below.
+        losses: How many were lost.
+        draws: How many were drawn.
         fitness: Where 0 is the best. In a battle, it is the paper's standardised fitness.
         updates: The length of all the games together.
-        seconds: The time spent playing. It alone differs between two runs of one seed.
         environments: The `name`, `games` and `wins` of each environment, if there is a mix.
+        seconds: The time spent playing. It alone differs between two runs of one seed.
 
     Example:
-        >>> from fireteam import Scenario, evaluate
-        >>> from fireteam.arena import LANGUAGE
-        >>> from fireteam.trees import Team
-        >>> team = Team.parse("def every_agent(): return wait", LANGUAGE)
-        >>> result = evaluate(team, Scenario(max_updates=10), games=20)
-        >>> result.draws, result.win_rate, round(result.interval[1], 2)
-        (20, 0.0, 0.16)
+        >>> from fireteam import Evaluation
+        >>> print(Evaluation((3, 5, 10)) - Evaluation((2, 3, 7)))
+        2 ± 2.484 in 3 games
+        >>> print(Evaluation((1, 1, 1, 0) * 5))
+        0.75 (95% interval 0.53 to 0.89) in 20 games
     """
 
-    games: int
-    wins: int
-    losses: int
-    draws: int
-    fitness: float
-    updates: int
-    seconds: float = field(compare=False)
+    values: tuple[float, ...] = field(repr=False)
+    measures: Mapping[str, float] = field(default_factory=dict, hash=False)
+    wins: int | None = None
+    losses: int | None = None
+    draws: int | None = None
+    fitness: float | None = None
+    updates: int | None = None
     environments: tuple[Tally, ...] = ()
+    seconds: float = field(default=0, compare=False)
+    # The games themselves, for the intervals of the measures and the counts of the branches.
+    _results: Results | None = field(default=None, repr=False, compare=False)
+    # A difference has its own interval, which rests on both teams' games.
+    _difference: Interval | None = field(default=None, repr=False, compare=False)
 
     @property
-    def win_rate(self) -> float:
-        """The share of the games that were won."""
-        return self.wins / self.games
+    def games(self) -> int:
+        """How many were played."""
+        return len(self.values)
 
     @property
-    def interval(self) -> tuple[float, float]:
-        """Wilson's 95% interval for the win rate."""
-        return wilson_interval(self.wins, self.games)
+    def mean(self) -> float:
+        """The mean score or, in the arena, the win rate."""
+        return fmean(self.values)
+
+    @property
+    def interval(self) -> tuple[float, float] | None:
+        """The ends of the mean's 95% interval. One score gives none."""
+        return self._interval.ends
+
+    @property
+    def margin(self) -> float | None:
+        """How far the further end of that interval is from the mean."""
+        return self._interval.margin
+
+    @property
+    def win_rate(self) -> float | None:
+        """The share of the games that were won, in a game that counts its wins."""
+        return None if self.wins is None else self.wins / self.games
+
+    @property
+    def _interval(self) -> Interval:
+        return self._difference or mean_of_games(self.values)
 
     def summary(self) -> dict[str, Any]:
-        """The result as plain data, as `fireteam evaluate --json` prints it."""
-        return asdict(self) | {
-            "environments": [*map(asdict, self.environments)],
-            "win_rate": self.win_rate,
-            "interval": list(self.interval),
-        }
+        """Return the result as plain data, as `fireteam evaluate --json` prints it."""
+        if self.wins is not None:
+            counts = {name: getattr(self, name) for name in _COUNTED}
+            places = [*map(asdict, self.environments)]
+            ends = [*(self.interval or ())]
+            return counts | {"environments": places, "win_rate": self.win_rate, "interval": ends}
+        measures = {name: mean_of_games(its).summary() for name, its in _measures_of(self).items()}
+        summary = {"games": self.games, **self._interval.summary(), "measures": measures}
+        if self._results and self._results.branches is not None:
+            summary["branches"] = [int(total) for total in self._results.branches.sum(axis=0)]
+        return summary
+
+    def __sub__(self, other: "Evaluation") -> "Evaluation":
+        if self.games != other.games:
+            raise InputError("only scores from the same number of games can be compared")
+        changes = tuple(a - b for a, b in zip(self.values, other.values, strict=True))
+        return Evaluation(changes, _difference=difference_of_games(other.values, self.values))
 
     def __str__(self) -> str:
-        low, high = self.interval
+        if self.wins is None:
+            games = count(self.games, "game")
+            if _are_alike(self.values):
+                return f"{self.mean:.4g}, the same in all {games}"
+            return f"{self._interval.describe()} in {games}"
         return (
-            f"Won {self.win_rate:.1%} (95% interval {low:.1%} to {high:.1%}): "
+            f"Won {self.win_rate:.1%} ({self._interval.describe_ends('.1%')}): "
             f"{self.wins:,} won, {self.losses:,} lost, {self.draws:,} drawn. "
             f"Fitness {self.fitness:.3f} (0 is best)."
         ) + "".join(
@@ -83,25 +121,39 @@ class Evaluation:
         )
 
 
-def evaluation_of(team: Team, scenario: Scenario, batches: Iterable[Results]) -> Evaluation:
-    """Sum up a battle's games. Each batch goes round the environments, starting with the first."""
-    names = environment_names(scenario)
-    parts = [Totals()] * len(names)
-    for results in batches:
-        parts = [part + totals_of(results[n :: len(names)]) for n, part in enumerate(parts)]
-    totals, team = sum(parts, Totals()), fitted(team, scenario.team)
-    nodes = team.nodes if team.classes else sum(map(len, team.trees_for(scenario.team.size)))
-    return Evaluation(
-        games=totals.games,
-        wins=totals.wins,
-        losses=totals.losses,
-        draws=totals.draws,
-        fitness=standardised_fitness(totals, nodes, scenario, scenario.fitness),
-        updates=totals.updates,
-        seconds=0,
-        environments=tuple(
-            Tally(name, part.games, part.wins)
-            for name, part in zip(names, parts, strict=True)
-            if len(parts) > 1
-        ),
-    )
+def scored(results: Results) -> Evaluation:
+    """Sum up games that gave only scores and measures."""
+    means = {name: fmean(values) for name, values in given_measures(results).items()}
+    return Evaluation(tuple(results.scores.tolist()), means, _results=results)
+
+
+def in_full(evaluation: Evaluation) -> str:
+    """Word an evaluation for the terminal, with a row for each of its measures."""
+    if evaluation.wins is not None:
+        return str(evaluation)
+
+    def cell(values: Any, interval: Interval) -> str:
+        return f"{values[0]:.4g}, the same in all" if _are_alike(values) else interval.describe()
+
+    rows = [["Score", cell(evaluation.values, evaluation._interval)]]
+    measures = _measures_of(evaluation).items()
+    rows += [[f"  {name}", cell(values, mean_of_games(values))] for name, values in measures]
+    heading = [["", "Mean, with its 95% interval"]] if evaluation.games > 1 else []
+    return table_text([*heading, *rows])
+
+
+def given_measures(results: Results) -> dict[str, list[float]]:
+    """Return each measure's values, in the games that gave one."""
+    given = {
+        name: [value for value in values.tolist() if not math.isnan(value)]
+        for name, values in results.measures.items()
+    }
+    return {name: values for name, values in given.items() if values}
+
+
+def _measures_of(evaluation: Evaluation) -> dict[str, list[float]]:
+    return given_measures(evaluation._results) if evaluation._results else {}
+
+
+def _are_alike(values: Any) -> bool:
+    return len(values) > 1 and min(values) == max(values)

@@ -5,6 +5,9 @@ from typing import Protocol
 
 from fireteam.search._trials import Results, Trial
 
+# Every history has these figures, so no measure may take their names.
+FIGURE_NAMES = ("score", "nodes")
+
 
 class Evaluator(Protocol):
     def play(self, trials: Sequence[Trial]) -> list[Results]:

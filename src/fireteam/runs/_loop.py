@@ -6,96 +6,97 @@ from collections.abc import Callable
 from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from statistics import fmean
+from typing import Any
 
-from fireteam._errors import InputError
 from fireteam.runs._checkpoint import Checkpoint
 from fireteam.runs._cross_table import cross_table
-from fireteam.runs._folder import RunFolder
-from fireteam.runs._progress import Observer
+from fireteam.runs._finished import Conclusion, Run, stored_summary
+from fireteam.runs._game import Game
+from fireteam.runs._progress import GenerationSummary, Observer, Row
+from fireteam.runs._run_folder import RunWriter
 from fireteam.runs._stops import Stops, StopSearch
-from fireteam.runs._task import Conclusion, Finished, Row, Task
 from fireteam.search._search import Generation, Search, Winner
 from fireteam.search._trials import Asking, Played, Results, Trial, relayed
 from fireteam.search.coevolution._coevolution import Coevolution
-from fireteam.storage._files import PathLike
+from fireteam.storage._folder import Folder
 from fireteam.storage._versions import current
 from fireteam.trees import Team
+from fireteam.trees._team import for_agents
 
 # It is given the run so far and the search's final state, and asks for games by their own seeds.
-LastStage = Callable[[Finished, Generation], Asking[Conclusion]]
+LastStage = Callable[[Run, Generation], Asking[Conclusion]]
 
 
-def run(
-    task: Task,
-    *,
-    out: PathLike | None = None,
-    resume: bool = False,
-    observer: Observer | None = None,
-    prepare: Callable[[], object] = lambda: None,
-    on_generation: Callable[[Row, Team], object] = lambda *_: None,
-    search: Search | None = None,
+def run_loop(
+    game: Game,
+    search: Search,
+    folder: Folder | None,
+    resume: bool,
+    observer: Observer,
     last_stage: LastStage | None = None,
-) -> Asking[Finished]:
+) -> Asking[Run]:
     """Ask for every game of a run. Pass this to `answered`, with an evaluator's `play`.
 
-    `prepare` is for slow work, such as compiling, that should wait until the input is accepted.
-    `on_generation` is given each row of the history with its leader, once they are saved.
-    A `search` takes the place of the task's own. A `last_stage` follows the validation and, like
-    that, is played again when a run is resumed.
+    A folder that cannot be used is refused at once, before the game has to be started. A
+    `last_stage` follows the validation and, like that, is played again when a run is resumed.
     """
-    if resume and out is None:
-        raise InputError("resume needs out, the folder of the run")
-    folder = None if out is None else RunFolder(Path(out))
-    save = folder.save if folder else lambda _: None
-    search, observer = search or task.search(), observer or Observer()
     if isinstance(search, Coevolution):
-        last_stage = partial(cross_table, task, search, observer)
-    with folder.claim(task, search, resume) if folder else nullcontext() as checkpoint:
-        prepare()
+        last_stage = partial(cross_table, game, search, observer)
+    writer = folder and RunWriter(folder, game, search, resume)
+    return _run(game, search, writer, observer, last_stage)
+
+
+def _run(
+    game: Game,
+    search: Search,
+    writer: RunWriter | None,
+    observer: Observer,
+    last_stage: LastStage | None,
+) -> Asking[Run]:
+    with writer.claim() if writer else nullcontext() as checkpoint:
         if checkpoint:
-            task.resume(checkpoint.history)
+            game.resume(checkpoint.history)
         done = checkpoint.generation.games_played if checkpoint else 0
         observer.stage_began("evolving", done, search.planned_games)
         if not checkpoint or checkpoint.games_at_end is None:
-            checkpoint = yield from _search(task, search, checkpoint, save, on_generation)
-        observer.stage_began("evaluating", 0, task.validation_games)
-        began = time.perf_counter()
-        (validation,) = yield [Trial(checkpoint.best, range(task.validation_games))]
-        seconds = time.perf_counter() - began
-        finished = Finished(
-            checkpoint.best,
-            validation,
-            seconds,
+            save = writer.save if writer else lambda _: None
+            checkpoint = yield from _search(game, search, checkpoint, save, observer)
+
+        observer.stage_began("evaluating", 0, game.validation_games)
+        team, began = for_agents(checkpoint.best, game.scenario.team_size), time.perf_counter()
+        batch = yield [Trial(team, range(game.validation_games))]
+        run = Run(
+            game.scenario,
+            team,
+            replace(game.evaluation(team, batch), seconds=time.perf_counter() - began),
             checkpoint.games_played,
-            checkpoint.history,
+            tuple(_summary(game, row) for row in checkpoint.history),
             checkpoint.stopped_by or "limit",
         )
         if last_stage:
-            conclusion = yield from last_stage(finished, checkpoint.final or checkpoint.generation)
-            finished = replace(finished, conclusion=conclusion)
-        if folder:
-            folder.save_files(checkpoint, finished.conclusion.files)
-            summary = {**task.summary(finished), **finished.conclusion.summary}
-            folder.save_result(current(task.rules).model_dump() | summary)
-    return finished
+            conclusion = yield from last_stage(run, checkpoint.final or checkpoint.generation)
+            run = replace(run, _conclusion=conclusion)
+        if writer:
+            writer.save_files(checkpoint, run._conclusion.files)
+            writer.folder.save_result(current(game.rules).model_dump() | stored_summary(run))
+    return run
 
 
 def _search(
-    task: Task,
+    game: Game,
     search: Search,
     checkpoint: Checkpoint | None,
     save: Callable[[Checkpoint], None],
-    on_generation: Callable[[Row, Team], object],
+    observer: Observer,
 ) -> Asking[Checkpoint]:
     """Go on until there is a reason to stop, and then choose the final team."""
-    stops = Stops(task, search)
+    stops = Stops(game, search)
     stop = checkpoint and (checkpoint.stopped_by or stops.reason(checkpoint.generation))
     while not (checkpoint and stop):
         step = search.step(checkpoint.generation if checkpoint else None)
-        generation, played = yield from relayed(step, task.seeds, task.note)
-        row = _row(task, generation, played)
+        generation, played = yield from relayed(step, game.seeds, game.note)
+        row = _row(game, generation, played)
         generation, has_reached = yield from stops.confirm(generation, row)
         checkpoint = Checkpoint(
             generation,
@@ -109,13 +110,14 @@ def _search(
         )
         save(checkpoint)
         try:
-            on_generation(checkpoint.history[-1], checkpoint.best)
+            leader = for_agents(checkpoint.best, game.scenario.team_size)
+            observer.generation_ended(_summary(game, checkpoint.history[-1], leader))
             stop = checkpoint.stopped_by or stops.reason(generation)
         except StopSearch:
             stop = checkpoint.stopped_by or "callback"
     winner = Winner(checkpoint.best, checkpoint.generation.games_played)
     if stop != "score" or search.always_finishes:
-        winner, _ = yield from relayed(search.finish(checkpoint.generation), task.seeds, task.note)
+        winner, _ = yield from relayed(search.finish(checkpoint.generation), game.seeds, game.note)
     checkpoint = replace(
         checkpoint,
         best=checkpoint.best if stop == "score" else winner.team,
@@ -128,8 +130,8 @@ def _search(
     return checkpoint
 
 
-def _row(task: Task, generation: Generation, played: Played) -> Row:
-    figures = {key: task.figures(team, Results.joined(its)) for key, (team, its) in played.items()}
+def _row(game: Game, generation: Generation, played: Played) -> Row:
+    figures = {key: game.figures(team, Results.joined(its)) for key, (team, its) in played.items()}
     columns: dict[str, list[float]] = defaultdict(list)
     for of_team in figures.values():
         for name, value in of_team.items():
@@ -142,4 +144,16 @@ def _row(task: Task, generation: Generation, played: Played) -> Row:
         if name in (best := figures[id(generation.best)]):
             row[f"best_{name}"] = best[name]
         row[f"mean_{name}"] = fmean(values)
-    return row | task.state()
+    return row | game.state()
+
+
+def _summary(game: Game, row: Row, leader: Team | None = None) -> GenerationSummary:
+    fields: dict[str, Any] = {"best_measures": {}, "mean_measures": {}, "team": leader}
+    for column, value in row.items():
+        which, _, name = column.partition("_")
+        if which in ("best", "mean") and name not in game.figure_names:
+            fields[f"{which}_measures"][name] = value
+        else:
+            fields[column] = value
+    scores = {f"{which}_score": row[f"{which}_{game.headline}"] for which in ("best", "mean")}
+    return GenerationSummary(**fields | scores)

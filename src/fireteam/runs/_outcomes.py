@@ -15,7 +15,7 @@ HOW_TO_TELL_WINS = (
 )
 # A game whose scores are all among these is taken to give a loss, a draw and a win.
 _PLAIN_RESULTS = (-1, 0, 0.5, 1)
-# So many of the scores in a hundred lie below a sure loss, and as many above a sure win.
+# This percentage of the scores lies below a sure loss, and as much above a sure win.
 _OUTSIDE_THE_RANGE = 5
 
 

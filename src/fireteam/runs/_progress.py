@@ -1,7 +1,8 @@
 """How long work reports on itself."""
 
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 from fireteam.trees import Team
 
@@ -22,22 +23,26 @@ Stage = Literal[
 ]
 
 
+# One generation of a run's history, by the names of the columns of `history.csv`.
+Row = Mapping[str, float]
+
+
 @dataclass(frozen=True)
 class GenerationSummary:
-    """One generation of a run in the arena: a row of its `history.csv`.
+    """One generation of a run in any game: a row of its `history.csv`.
 
     Each `best_` figure is from the leading team's own few games, so it flatters that team. Each
-    `mean_` figure is over all the teams that played. Fitness is the paper's, where 0 is the best.
+    has a twin that begins with `mean_`, and is over all the teams that played.
 
     Attributes:
         generation: Its number, from 1.
         games_played: The games of the search so far.
-        best_fitness: The leader's fitness.
-        mean_fitness: The same, over all the teams.
-        best_win_rate: The share of its games that the leader won.
-        mean_win_rate: The same, over all the teams.
+        best_score: The leader's mean score or, in the arena, its win rate.
         best_nodes: The leader's size.
-        mean_nodes: The same, over all the teams.
+        best_measures: The leader's mean for each of the game's own measures.
+        best_fitness: In the arena, the leader's fitness, where 0 is the best.
+        best_win_rate: In the arena, the share of its games that the leader won.
+        scale: Outside the arena, the standard deviation of the run's first scores that differed.
         team: The leading team. An `Observer` is given it, and a run's history does not keep it.
 
     Example:
@@ -49,12 +54,17 @@ class GenerationSummary:
 
     generation: int
     games_played: int
-    best_fitness: float
-    mean_fitness: float
-    best_win_rate: float
-    mean_win_rate: float
+    best_score: float
+    mean_score: float
     best_nodes: int
     mean_nodes: float
+    best_measures: Mapping[str, float] = field(default_factory=dict, hash=False)
+    mean_measures: Mapping[str, float] = field(default_factory=dict, hash=False)
+    best_fitness: float | None = None
+    mean_fitness: float | None = None
+    best_win_rate: float | None = None
+    mean_win_rate: float | None = None
+    scale: float | None = None
     team: Team | None = field(default=None, repr=False, compare=False)
 
 
@@ -93,3 +103,29 @@ class Observer:
         Args:
             summary: Its figures, and its leading team.
         """
+
+
+class StagesOnly(Observer):
+    """Passes on that a game is starting, but not its games, for work that counts other steps."""
+
+    def __init__(self, observer: Observer) -> None:
+        self._observer = observer
+
+    def stage_began(self, stage: Stage, done: int, total: int | None) -> None:
+        self._observer.stage_began(stage, done, total)
+
+
+OnGeneration = Callable[[GenerationSummary], object]
+
+
+class _Caller(Observer):
+    def __init__(self, function: OnGeneration) -> None:
+        self._function = function
+
+    def generation_ended(self, summary: GenerationSummary) -> None:
+        self._function(summary)
+
+
+def told(function: OnGeneration | None) -> dict[str, Any]:
+    """Return the option by which a verb calls a function after each generation, if there is one."""
+    return {"observer": _Caller(function)} if function else {}

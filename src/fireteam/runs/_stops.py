@@ -6,19 +6,20 @@ from dataclasses import replace
 from statistics import NormalDist, fmean, pstdev
 from typing import Literal
 
-from fireteam.runs._task import Row, Task
+from fireteam.runs._game import Game
+from fireteam.runs._progress import Row
 from fireteam.search._search import Generation, Search
 from fireteam.search._trials import Asking, Trial
 
 Stop = Literal["limit", "score", "patience", "time", "callback"]
 
-# A leader that seems to have reached the score plays so many fresh games, and then more.
+# A leader that seems to have reached the score plays these numbers of fresh games, in turn.
 _CONFIRMATION = (100, 200, 400)
 _ONE_SIDED_95 = NormalDist().inv_cdf(0.95)
 
 
 class StopSearch(Exception):  # noqa: N818 (Like StopIteration, it is no error.)
-    """Raise this in a generation's callback to end the search there.
+    """Raise this in an observer's `generation_ended` to end the search there.
 
     The run then finishes as usual: it chooses its team, judges it, and writes its folder.
 
@@ -37,8 +38,8 @@ class StopSearch(Exception):  # noqa: N818 (Like StopIteration, it is no error.)
 class Stops:
     """The clock starts when this is made, so a resumed run has its time afresh."""
 
-    def __init__(self, task: Task, search: Search) -> None:
-        self._task, self._search, self._settings = task, search, task.scenario.search
+    def __init__(self, game: Game, search: Search) -> None:
+        self._game, self._search, self._settings = game, search, game.scenario.search
         self._deadline = time.monotonic() + (self._settings.seconds or math.inf)
 
     def reason(self, generation: Generation) -> Stop | None:
@@ -55,7 +56,7 @@ class Stops:
         The search's own games flatter the leader, so they only decide whether to try fresh ones.
         """
         target = self._settings.stop_at
-        if target is None or row[f"best_{self._task.headline}"] < target - 1e-9 * abs(target):
+        if target is None or row[f"best_{self._game.headline}"] < target - 1e-9 * abs(target):
             return generation, False
         leader = self._search.leader(generation)
         values: list[float] = []
@@ -63,9 +64,9 @@ class Stops:
             played = generation.games_played
             if not self._search.allows(generation.number, played + games):
                 break
-            (results,) = yield [Trial(leader, self._task.seeds(range(played, played + games)))]
+            (results,) = yield [Trial(leader, self._game.seeds(range(played, played + games)))]
             generation = replace(generation, games_played=played + games)
-            values += self._task.headlines(results).tolist()
+            values += self._game.headlines(results).tolist()
             margin = _ONE_SIDED_95 * pstdev(values) / math.sqrt(len(values))
             if min(values) >= target or fmean(values) - margin >= target:
                 return generation, True

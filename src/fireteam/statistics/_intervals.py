@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from statistics import NormalDist, fmean
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -14,6 +14,8 @@ Count = tuple[float, int]
 
 # A margin that is a smaller part of its mean than this is taken for an error of rounding.
 _FINEST = 1e-5
+# Fewer games than this may give only two values by chance.
+_FEWEST_TO_SHOW_TWO_VALUES = 8
 
 
 class Interval(NamedTuple):
@@ -30,6 +32,24 @@ class Interval(NamedTuple):
         if margin is None:
             return cls(mean)
         return cls(mean, max(mean - margin, least), min(mean + margin, most))
+
+    @property
+    def ends(self) -> tuple[float, float] | None:
+        return None if self.low is None or self.high is None else (self.low, self.high)
+
+    @property
+    def margin(self) -> float | None:
+        """The distance from the mean to the further end."""
+        return self.ends and max(self.mean - self.ends[0], self.ends[1] - self.mean)
+
+    def summary(self) -> dict[str, Any]:
+        return {"mean": self.mean, "margin": self.margin, "interval": self.ends and [*self.ends]}
+
+    def describe(self) -> str:
+        """Give the mean with its margin or, if the interval is lopsided, with both its ends."""
+        if not self.ends or math.isclose(sum(self.ends), 2 * self.mean, abs_tol=1e-12):
+            return f"{Estimate(self.mean, self.margin):.4g}"
+        return f"{self.mean:.4g} ({self.describe_ends()})"
 
     @property
     def sign(self) -> int:
@@ -78,6 +98,43 @@ def mean_interval(
     return Interval.around(estimate(values), least, most)
 
 
+def mean_of_games(values: Sequence[float]) -> Interval:
+    """The mean of a figure that each game gave.
+
+    Student's interval is far too narrow for results that are nearly all wins or all losses, so
+    those get Wilson's, which also keeps within their bounds.
+    """
+    if not (bounds := _bounds_of_outcomes(values)):
+        return mean_interval(values)
+    loss, win = bounds
+    mean, width = fmean(values), win - loss
+    low, high = wilson_interval(len(values) * min((mean - loss) / width, 1), len(values))
+    return Interval(mean, min(loss + low * width, mean), max(loss + high * width, mean))
+
+
+def difference_of_games(
+    first: Sequence[float], second: Sequence[float], comparisons: int = 1
+) -> Interval:
+    """The mean of second less first, where both played the same games."""
+    if not (bounds := _bounds_of_outcomes([*first, *second])):
+        return paired_difference(first, second, comparisons)
+    width = bounds[1] - bounds[0]
+    shares = ([value / width for value in values] for values in (first, second))
+    return paired_win_difference(next(shares), next(shares), comparisons).scaled(width)
+
+
+def _bounds_of_outcomes(values: Sequence[float]) -> tuple[float, float] | None:
+    """If the values tell only who won, return those of a loss and of a win."""
+    distinct = set(values)
+    if len(values) < 2:
+        return None
+    for outcomes in [(0, 0.5, 1), (-1, 0, 1)]:
+        if distinct <= set(outcomes):
+            return outcomes[0], outcomes[-1]
+    is_two_valued = len(distinct) == 2 and len(values) >= _FEWEST_TO_SHOW_TWO_VALUES
+    return (min(distinct), max(distinct)) if is_two_valued else None
+
+
 def rate_interval(wins: float, games: int) -> Interval:
     """The share of the games that were won, with Wilson's interval."""
     return Interval(wins / games, *wilson_interval(wins, games))
@@ -118,7 +175,7 @@ def paired_win_difference(
     """
     changes = [after - before for before, after in zip(first, second, strict=True)]
     games = len(changes) + 2
-    centre, differing = sum(changes) / games, (sum(map(abs, changes)) + 1) / games
+    centre, differing = sum(changes) / games, (sum(change**2 for change in changes) + 1) / games
     margin = NormalDist().inv_cdf(_level(comparisons)) * math.sqrt((differing - centre**2) / games)
     mean = fmean(changes)
     return Interval(mean, min(max(centre - margin, -1), mean), max(min(centre + margin, 1), mean))

@@ -1,1 +1,1 @@
-"""Folders, locks, versions, tables and scenario files."""
+"""Files, checked settings, and the folder of results."""

@@ -4,14 +4,13 @@ from collections.abc import Mapping
 from typing import Any
 
 from fireteam.storage._settings import Settings
-from fireteam.trees import Team
 
 
 def word(value: object) -> str:
     """A setting's value, as a label shows it."""
     match value:
-        case Team():
-            return value.source
+        case object(source=str(file_of_team)):
+            return file_of_team
         case Settings() if hasattr(value, "name"):
             return str(value.name)
         case tuple():

@@ -1,5 +1,6 @@
 """What all scenarios share: a seed, and a file."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Self
 
@@ -57,7 +58,8 @@ class BaseScenario(PublicSettings):
             cls._resolve_paths(table, Path(path).parent)
         except InputError as error:
             raise InputError(f"{path}: map: {error}") from None
-        return validate(cls, table, path).replace(**changes)
+        scenario = validate(cls, table, path)
+        return scenario.replace(**changes) if changes else scenario
 
     def replace(self, **changes: Any) -> Self:
         """Make a copy with some settings changed.
@@ -72,7 +74,11 @@ class BaseScenario(PublicSettings):
             InputError: A setting is wrong.
         """
         kept = self.model_dump(exclude={"map"} & set(changes))
-        return validate(type(self), merge(kept, changes), None)
+        return self._with_table(merge(kept, changes), None)
+
+    def _with_table(self, table: Mapping[str, Any], source: object) -> Self:
+        """Make a scenario of the same game from all its settings."""
+        return validate(type(self), table, source)
 
     @classmethod
     def _read(cls, path: Path) -> str:
@@ -94,10 +100,15 @@ class BaseScenario(PublicSettings):
         """What a template holds in place of settings that are long when written out."""
         return {}
 
+    def _paths_from(self, folder: Path) -> dict[str, object]:
+        """What a copy that is stored in the folder holds in place of the settings' paths."""
+        return {}
 
-def complete_text(scenario: BaseScenario) -> str:
-    """A scenario file that holds its map, and depends on no default."""
-    return to_toml(scenario, f"{_COMPLETE}\n{scenario._heading()}") + f"\n# {_END}\n"
+
+def complete_text(scenario: BaseScenario, folder: Path) -> str:
+    """Write a scenario for a folder of results. It holds its map, and depends on no default."""
+    heading = f"{_COMPLETE}\n{scenario._heading()}"
+    return to_toml(scenario, heading, **scenario._paths_from(folder)) + f"\n# {_END}\n"
 
 
 def template_text(defaults: BaseScenario, command: str) -> str:

@@ -6,15 +6,18 @@ from typing import Any, NamedTuple
 from fireteam._errors import InputError, count
 from fireteam.experiments.comparing._comparison import Comparison
 from fireteam.experiments.comparing._contrasts import Contrast, of_runs
-from fireteam.experiments.comparing._entries import AdaptEntry
-from fireteam.experiments.playbooks._folder import RoundsFolder
+from fireteam.experiments.comparing._entries import Entry
+from fireteam.experiments.playbooks._folder import read_plan, read_rounds
+from fireteam.experiments.playbooks._result import PlaybookAdaptation
 from fireteam.matches._adaptation import Adaptation
 from fireteam.matches._commander_names import with_files_as
 from fireteam.matches._evidence import early_and_late
-from fireteam.matches._folder import MatchFolder
+from fireteam.matches._folder import read_match, recorded_scenario
+from fireteam.matches._games import GAMES
 from fireteam.matches._matches import Match
 from fireteam.matches._scenario import MatchSettings
 from fireteam.storage._differences import differences
+from fireteam.storage._folder import MATCHES, Folder
 
 # These settings are our side's own, or are made equal before the runs are compared.
 _NOT_OF_THE_GAME = {
@@ -39,7 +42,7 @@ class _Stored(NamedTuple):
     game: Mapping[str, Any]
 
 
-def compare_adaptations(entries: Mapping[str, AdaptEntry]) -> tuple[Comparison, Series]:
+def compare_adaptations(entries: Mapping[str, Entry]) -> tuple[Comparison, Series]:
     """Also give the runs that were compared."""
     stored = {name: _read(entry) for name, entry in entries.items()}
     length = min(each.length for each in stored.values())
@@ -82,20 +85,23 @@ def _paired(stored: Mapping[str, _Stored], length: int, early: int) -> Series:
     return Series(unit, runs)
 
 
-def _read(entry: AdaptEntry) -> _Stored:
+def _read(entry: Entry) -> _Stored:
     if isinstance(entry, Adaptation):
         return _of_matches(entry.scenario, dict(enumerate(entry.runs, 1)))
-    if isinstance(entry, MatchFolder):
-        entry.note_other_rules()
-        scenario = entry.scenario()
-        return _of_matches(scenario, {n: entry.read_run(n, scenario) for n in entry.run_numbers()})
-    if isinstance(entry, RoundsFolder):
-        stored, plan = _read(entry.read()), entry.plan()
+    if isinstance(entry, Folder) and entry.layout is MATCHES:
+        scenario = recorded_scenario(entry)
+        entry.note_other_rules(GAMES[scenario.game].rules)
+        return _of_matches(
+            scenario, {n: read_match(entry, n, scenario) for n in entry.run_numbers()}
+        )
+    if isinstance(entry, Folder):
+        stored, plan = _read(read_rounds(entry)), read_plan(entry)
         return stored._replace(
             runs=dict(zip(entry.run_numbers(), stored.runs.values(), strict=True)),
             description=f"a playbook's rounds in {plan.description}",
             game=entry.settings() | {"change_every": plan.settings.change_every},
         )
+    assert isinstance(entry, PlaybookAdaptation)
     runs = {number: run.results for number, run in enumerate(entry.runs, 1)}
     return _Stored("round", entry.settings.rounds, runs, "a playbook's rounds", {})
 

@@ -11,11 +11,9 @@ from fireteam.search._trials import Values
 from fireteam.statistics._intervals import (
     Count,
     Interval,
-    mean_interval,
-    paired_difference,
+    difference_of_games,
+    mean_of_games,
     paired_share_difference,
-    paired_win_difference,
-    rate_interval,
     share_over_runs,
 )
 
@@ -66,18 +64,12 @@ def of_games(title: str, values: Mapping[str, Values], *, is_share: bool) -> Con
     if not table.size:
         return None
     samples = dict(zip(values, table.tolist(), strict=True))
-    if np.isin(table, (0, 1)).all():
-        return _contrast(title, is_share, samples, _rate, paired_win_difference)
-    return _contrast(title, is_share, samples, mean_interval, paired_difference)
+    return _contrast(title, is_share, samples, mean_of_games, difference_of_games)
 
 
 def of_runs(title: str, counts: Mapping[str, Sequence[Count]]) -> Contrast:
     """Contrast a share over runs."""
     return _contrast(title, True, counts, share_over_runs, paired_share_difference)
-
-
-def _rate(wins: Sequence[float]) -> Interval:
-    return rate_interval(sum(wins), len(wins))
 
 
 def _contrast(

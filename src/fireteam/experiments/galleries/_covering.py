@@ -5,12 +5,11 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import cycle
 from statistics import fmean
-from typing import Any
 
 from fireteam._errors import InputError
 from fireteam.experiments.galleries._fresh_games import FreshGames
+from fireteam.runs._game import Game
 from fireteam.runs._outcomes import Outcomes
-from fireteam.runs._task import Task
 from fireteam.search._trials import Asking, Results, Trial, relayed
 from fireteam.search.race._race import RaceSearch
 from fireteam.trees import Team
@@ -30,19 +29,19 @@ _LEAST_STRENGTH = 0.8
 
 
 def shares_by_opponent(
-    task: Task, outcomes: Outcomes, seeds: Sequence[int], results: Results
+    game: Game, outcomes: Outcomes, seeds: Sequence[int], results: Results
 ) -> Shares:
     games: dict[str, list[float]] = defaultdict(list)
-    for name, share in zip(task.opponents(seeds, results), outcomes.shares(results), strict=True):
+    for name, share in zip(game.opponents(seeds, results), outcomes.shares(results), strict=True):
         games[name].append(share)
-    # So many names are no longer opponents that anyone could tell apart.
+    # Beyond this limit, the names are not opponents that anyone could tell apart.
     if len(games) > MAX_OPPONENTS:
         return {}
     return {name: fmean(games[name]) for name in sorted(games)}
 
 
 def counters(
-    task: Task,
+    game: Game,
     outcomes: Outcomes,
     games: FreshGames,
     gallery: Mapping[Team, Shares],
@@ -66,14 +65,14 @@ def counters(
     if (budget := int(searched * _ANSWERS_SHARE / len(starts))) >= _LEAST_BUDGET:
         seeds = games.seeds(int(searched * _ANSWERS_SHARE * _SURVEY_SHARE))
         (survey,) = yield [Trial(best, seeds)]
-        met = [*zip(task.opponents(seeds, survey), seeds, strict=True)]
+        met = [*zip(game.opponents(seeds, survey), seeds, strict=True)]
         for name, start in starts.items():
             if against := [seed for opponent, seed in met if opponent == name]:
-                candidates.append((yield from _answer(task, start, against, budget)))
+                candidates.append((yield from _answer(game, start, against, budget)))
     candidates = [*dict.fromkeys(candidates)]
-    seeds = games.seeds(task.validation_games)
+    seeds = games.seeds(game.validation_games)
     batch = yield [Trial(team, seeds) for team in candidates]
-    shares = [shares_by_opponent(task, outcomes, seeds, results) for results in batch]
+    shares = [shares_by_opponent(game, outcomes, seeds, results) for results in batch]
     return covering(dict(zip(candidates, shares, strict=True)), places)
 
 
@@ -112,15 +111,12 @@ def most_different(
     return chosen
 
 
-def _answer(task: Task, start: Team, seeds: Sequence[int], budget: int) -> Asking[Team]:
+def _answer(game: Game, start: Team, seeds: Sequence[int], budget: int) -> Asking[Team]:
     """Race from a team, on these seeds alone."""
     limits, supply = {"budget": budget, "generations": None}, cycle(seeds)
-    changes: dict[str, Any] = {
-        "settings": task.scenario.search.model_copy(update=limits),
-        "start": start,
-    }
+    settings = game.scenario.search.model_copy(update=limits)
     try:
-        race = task.search(lambda *arguments, **others: RaceSearch(*arguments, **others | changes))
+        race = game.search(RaceSearch, settings=settings, start=start)
     except InputError:
         # The scenario's settings make one generation cost more than this budget.
         return start
@@ -133,5 +129,5 @@ def _answer(task: Task, start: Team, seeds: Sequence[int], budget: int) -> Askin
             generation = yield from race.step(generation)
         return (yield from race.finish(generation)).team
 
-    team, _ = yield from relayed(work(), lambda games: [seed_of[game] for game in games])
+    team, _ = yield from relayed(work(), lambda numbers: [seed_of[each] for each in numbers])
     return team

@@ -2,20 +2,20 @@
 
 from collections.abc import Sequence
 
-from fireteam.runs._task import Task
+from fireteam.runs._game import Game
 from fireteam.search._trials import Asking, Results, Trial
 from fireteam.trees import Team
 
 
 class FreshGames:
-    """It goes on from the search's own numbers for its games, of which that used so many."""
+    """It numbers its games on from the search's own, of which there were `played`."""
 
-    def __init__(self, task: Task, played: int) -> None:
-        self._task, self._next = task, played
+    def __init__(self, game: Game, played: int) -> None:
+        self._game, self._next = game, played
 
     def seeds(self, games: int) -> Sequence[int]:
         self._next += games
-        return self._task.seeds(range(self._next - games, self._next))
+        return self._game.seeds(range(self._next - games, self._next))
 
     def play(self, teams: Sequence[Team], games: int) -> Asking[Sequence[Results]]:
         """Play all the teams on the same new games."""

@@ -10,7 +10,6 @@ from fireteam.experiments.galleries._covering import counters, most_different, s
 from fireteam.experiments.galleries._fresh_games import FreshGames
 from fireteam.experiments.galleries._measures import Describer, means_of, style_of
 from fireteam.experiments.galleries._record import (
-    PLAYBOOK_FILE,
     RECORD_FILE,
     AxisRecord,
     GalleryRecord,
@@ -19,40 +18,42 @@ from fireteam.experiments.galleries._record import (
 )
 from fireteam.experiments.galleries._result import playbook_of
 from fireteam.experiments.galleries._tiers import TOLERANCE, Effort, TierSearch
+from fireteam.runs._finished import Conclusion, Run
+from fireteam.runs._game import Game
 from fireteam.runs._outcomes import HOW_TO_TELL_WINS, Outcomes
 from fireteam.runs._progress import Observer
-from fireteam.runs._task import Conclusion, Finished, Task
 from fireteam.search._search import Generation
 from fireteam.search._trials import Asking, Results, Trial
 from fireteam.search.map_elites._search import GallerySearch
 from fireteam.search.map_elites._variation import Variation
-from fireteam.statistics._estimates import estimate
+from fireteam.statistics._intervals import mean_of_games
+from fireteam.storage._folder import PLAYBOOK_FILE
 from fireteam.trees import Team
 
-# Together the teams play this share of the search's games again, but each plays at least so many.
+# Together the teams play this share of the search's games again, but each plays at least 50.
 _MEASURING_SHARE, _FEWEST_GAMES = 0.2, 50
-# A tier's search may take this share of the search's games, or so many times a validation's.
+# A tier's search may take this share of the search's games, or those of 12 validations if more.
 _TIER_SHARE, _TIER_VALIDATIONS = 0.15, 12
-# Its team is trusted after this share of those games, but never needs more than so many.
+# Its team is trusted after this share of those games, or after 4,000 if that is fewer.
 _TRUSTED_SHARE, _ALWAYS_ENOUGH = 0.25, 4000
 
 
 def last_stage(
-    task: Task, search: GallerySearch, observer: Observer, run: Finished, generation: Generation
+    game: Game, search: GallerySearch, observer: Observer, run: Run, generation: Generation
 ) -> Asking[Conclusion]:
     """Tiers and plays are chosen by the teams' unseen games, so they get others of their own."""
     archive, space = search.archive(generation), search.space
     cells = {space.simplified(space.team(e.trees)): cell for cell, e in archive.elites.items()}
     teams = [*dict.fromkeys([run.team, *cells])]
     wanted = max(round(run.games_played * _MEASURING_SHARE / len(teams) / 10) * 10, _FEWEST_GAMES)
-    seeds: Sequence[int] = range(min(wanted, task.validation_games))
+    seeds: Sequence[int] = range(min(wanted, game.validation_games))
     observer.stage_began("evaluating", 0, len(teams) * len(seeds))
     batch = yield [Trial(team, seeds) for team in teams]
-    stage = _Stage(task, search, generation, dict(zip(teams, batch, strict=True)), seeds)
+    stage = _Stage(game, search, generation, dict(zip(teams, batch, strict=True)), seeds)
 
     tiers = yield from stage.tiers(observer)
     plays = yield from stage.plays(tiers, observer)
-    seeds = stage.games.seeds(task.validation_games)
+    seeds = stage.games.seeds(game.validation_games)
     chosen = [*dict.fromkeys(plays.values())]
     observer.stage_began("evaluating", 0, len(chosen) * len(seeds))
     batch = yield [Trial(team, seeds) for team in chosen]
@@ -63,7 +64,7 @@ def last_stage(
             tier.team = judged[team].model_copy(update={"file": f"tiers/{tier.name}.team"})
     record = GalleryRecord(
         axes=[
-            AxisRecord(measure=name, edges=axis.edges, **style_of(task, name)._asdict())
+            AxisRecord(measure=name, edges=axis.edges, **style_of(game, name)._asdict())
             for name, axis in stage.axes.items()
         ],
         teams=[
@@ -75,7 +76,7 @@ def last_stage(
         score_range=stage.outcomes.score_range,
         notices=[*stage.notices()],
     )
-    return Conclusion(record.summary(), _files(record, task))
+    return Conclusion(record.summary(), _files(record, game))
 
 
 _Tiers = list[tuple[TierRecord, Team | None]]
@@ -86,26 +87,26 @@ class _Stage:
 
     def __init__(
         self,
-        task: Task,
+        game: Game,
         search: GallerySearch,
         generation: Generation,
         results: Mapping[Team, Results],
         seeds: Sequence[int],
     ) -> None:
-        self._task, self._settings, self._results = task, task.scenario.gallery, results
+        self._game, self._settings, self._results = game, game.scenario.gallery, results
         self._space, self._readings = search.space, search.readings(generation)
         self._searched = generation.games_played
         axes = search.archive(generation).axes
         self.axes = dict(zip(search.measures(generation), axes, strict=True))
-        self.games = FreshGames(task, self._searched)
+        self.games = FreshGames(game, self._searched)
         self.outcomes = Outcomes.of(Results.joined([*results.values()]), self._settings.win_score)
         self._means = {team: means_of(its) for team, its in results.items()}
-        self._describer = Describer(task, self.axes, self._means.values())
-        self._effort = Effort(self._settings.effort or task.efforts, [*self._means.values()])
+        self._describer = Describer(game, self.axes, self._means.values())
+        self._effort = Effort(self._settings.effort or game.efforts, [*self._means.values()])
         self.gallery = {team: self.record(team, seeds, its) for team, its in results.items()}
 
     def record(self, team: Team, seeds: Sequence[int], results: Results) -> TeamRecord:
-        means, score = means_of(results), estimate(results.scores.tolist())
+        means, score = means_of(results), mean_of_games(results.scores.tolist())
         return TeamRecord(
             # A team that is measured twice keeps one description.
             about=self._describer.about(self._means.get(team, means)),
@@ -113,8 +114,8 @@ class _Stage:
             win_rate=self._strength(results) if self.outcomes.has_wins else None,
             score=score.mean,
             margin=score.margin,
-            measures={name: means.get(name) for name in (*self.axes, *self._task.styles)},
-            shares=dict(shares_by_opponent(self._task, self.outcomes, seeds, results)),
+            measures={name: means.get(name) for name in (*self.axes, *self._game.styles)},
+            shares=dict(shares_by_opponent(self._game, self.outcomes, seeds, results)),
             text=str(team),
         )
 
@@ -122,9 +123,9 @@ class _Stage:
         if not (self._settings.tiers and self.outcomes.has_wins):
             return [(TierRecord(target=target), None) for target in self._settings.tiers]
         observer.stage_began("tiering", 0, None)
-        space, validation = self._space, self._task.validation_games
+        space, validation = self._space, self._game.validation_games
         known = {space.trees(team): results for team, results in self._results.items()}
-        random = Random(f"{self._task.scenario.seed} tiers")
+        random = Random(f"{self._game.scenario.seed} tiers")
         variation = Variation(space, self._readings, known, random)
         budget = max(int(self._searched * _TIER_SHARE), _TIER_VALIDATIONS * validation)
         enough = min(int(budget * _TRUSTED_SHARE), _ALWAYS_ENOUGH)
@@ -146,7 +147,7 @@ class _Stage:
         best, places = next(iter(self.gallery)), self._settings.plays - 1
         shares = {team: record.shares for team, record in self.gallery.items()}
         answers = yield from counters(
-            self._task, self.outcomes, self.games, shares, places, self._searched
+            self._game, self.outcomes, self.games, shares, places, self._searched
         )
         named = [("all-round", best), *((f"against {it}", team) for team, it in answers.items())]
         strengths = {team: self._strength(results) for team, results in self._results.items()}
@@ -177,7 +178,7 @@ class _Stage:
                 yield f"The game gave no measure {quote(name)}, so it says nothing of effort."
         if self._settings.tiers and not self.outcomes.has_wins:
             yield f"No tier can be found, since {HOW_TO_TELL_WINS}."
-        elif self._settings.tiers and not (self._settings.effort or self._task.efforts):
+        elif self._settings.tiers and not (self._settings.effort or self._game.efforts):
             yield (
                 "Nothing checked that the tiers' teams fight. Name a measure that is low for an "
                 "idle team, such as the shots fired, as --effort."
@@ -196,9 +197,9 @@ def _file_of(cell: Sequence[int]) -> str:
     return f"teams/{'-'.join(str(place + 1) for place in cell)}.team"
 
 
-def _files(record: GalleryRecord, task: Task) -> dict[str, str]:
+def _files(record: GalleryRecord, game: Game) -> dict[str, str]:
     teams = [*record.teams, *(tier.team for tier in record.tiers if tier.team)]
     return {team.file: team.text for team in teams if team.file} | {
-        PLAYBOOK_FILE: str(playbook_of(record, task.language)),
+        PLAYBOOK_FILE: str(playbook_of(record, game)),
         RECORD_FILE: record.model_dump_json(indent=2) + "\n",
     }

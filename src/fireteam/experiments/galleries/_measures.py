@@ -6,8 +6,9 @@ from statistics import fmean, median
 import numpy as np
 
 from fireteam._errors import InputError, quote, suggest
+from fireteam.runs._evaluation import given_measures
+from fireteam.runs._game import OPPONENT, Game, Style
 from fireteam.runs._outcomes import HOW_TO_TELL_WINS, WIN_MEASURES, Outcomes
-from fireteam.runs._task import OPPONENT, Style, Task, given_measures
 from fireteam.search._trials import Results, Values
 from fireteam.search.map_elites._archive import Axis
 from fireteam.search.map_elites._settings import MOST_MEASURES
@@ -17,10 +18,10 @@ from fireteam.search.map_elites._settings import MOST_MEASURES
 _NOTABLE_ON_THE_MAP, _NOTABLE_OFF_IT, _LEAST_WIDTH = 1 / 6, 1 / 3, 0.25
 
 
-def choose_measures(task: Task, batch: Sequence[Results]) -> Sequence[str]:
+def choose_measures(game: Game, batch: Sequence[Results]) -> Sequence[str]:
     """Name the map's measures. What a game gives is known only now, so this checks the settings."""
-    settings, every = task.scenario.gallery, Results.joined(batch)
-    given = [*dict.fromkeys([*task.styles, *given_measures(every)])]
+    settings, every = game.scenario.gallery, Results.joined(batch)
+    given = [*dict.fromkeys([*game.styles, *given_measures(every)])]
     usable = [name for name in given if name.lower() not in (*WIN_MEASURES, OPPONENT)]
     if not (usable or settings.measures):
         raise InputError(
@@ -36,31 +37,31 @@ def choose_measures(task: Task, batch: Sequence[Results]) -> Sequence[str]:
         raise InputError(f"gallery.tiers: {HOW_TO_TELL_WINS}")
     # Strong teams all make an effort, so they differ little in it.
     usable = [name for name in usable if name not in settings.effort] or usable
-    return settings.measures or [*task.styles][:MOST_MEASURES] or _most_telling(usable, batch)
+    return settings.measures or [*game.styles][:MOST_MEASURES] or _most_telling(usable, batch)
 
 
 def means_of(results: Results) -> dict[str, float]:
     return {name: fmean(values) for name, values in given_measures(results).items()}
 
 
-def style_of(task: Task, measure: str) -> Style:
-    return task.styles.get(measure) or Style(measure, f"low {measure}", f"high {measure}")
+def style_of(game: Game, measure: str) -> Style:
+    return game.styles.get(measure) or Style(measure, f"low {measure}", f"high {measure}")
 
 
 class Describer:
     """It says in words how a team differs from others, of which it has the mean measures."""
 
     def __init__(
-        self, task: Task, axes: Mapping[str, Axis], others: Collection[Mapping[str, float]]
+        self, game: Game, axes: Mapping[str, Axis], others: Collection[Mapping[str, float]]
     ) -> None:
-        self._task, self._on_the_map = task, axes
+        self._game, self._on_the_map = game, axes
         # For each measure in which the teams differ, these are its middle and its width.
         self._scales = {
             name: (axis.low + axis.cells * axis.step / 2, axis.cells * axis.step)
             for name, axis in axes.items()
             if axis.cells > 1
         }
-        for name in (name for name in task.styles if name not in axes):
+        for name in (name for name in game.styles if name not in axes):
             values = [means[name] for means in others if name in means] or [0]
             if (width := max(values) - min(values)) > _LEAST_WIDTH * max(map(abs, values)):
                 self._scales[name] = median(values), width
@@ -75,7 +76,7 @@ class Describer:
     def phrases(self, means: Mapping[str, float]) -> list[str]:
         found = []
         for name, place in self.places(means).items():
-            style = style_of(self._task, name)
+            style = style_of(self._game, name)
             if abs(place) > (_NOTABLE_ON_THE_MAP if name in self._on_the_map else _NOTABLE_OFF_IT):
                 found.append(style.high if place > 0 else style.low)
         return found

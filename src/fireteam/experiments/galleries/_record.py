@@ -5,10 +5,10 @@ from typing import Annotated, Any, Self
 import pydantic
 
 from fireteam._errors import InputError
-from fireteam.runs._folder import RunFolder
 from fireteam.storage._files import parse_stored
+from fireteam.storage._folder import PLAYBOOK_FILE, Folder
 
-RECORD_FILE, PLAYBOOK_FILE = "gallery.json", "playbook.toml"
+RECORD_FILE = "gallery.json"
 _FORMAT = 1
 
 _Share = Annotated[float, pydantic.Field(ge=0, le=1)]
@@ -27,7 +27,7 @@ class AxisRecord(_Record):
 
 
 class TeamRecord(_Record):
-    """A team's `text`, and its figures from so many games that had no part in choosing it."""
+    """A team's `text`, and its figures from `games` games that had no part in choosing it."""
 
     file: str | None = None
     cell: tuple[pydantic.NonNegativeInt, ...] | None = None
@@ -66,7 +66,7 @@ class GalleryRecord(_Record):
     notices: list[str]
 
     @classmethod
-    def read(cls, folder: RunFolder) -> Self:
+    def read(cls, folder: Folder) -> Self:
         path = folder.path / RECORD_FILE
         damaged = InputError(
             f"{path}: this is missing or damaged; to write it again, delete it and resume"

@@ -6,9 +6,17 @@ from typing import Any
 
 from fireteam._errors import count
 from fireteam._tables import table_text
-from fireteam.experiments.galleries._record import GalleryRecord, TeamRecord, TierRecord
-from fireteam.trees import Language, Team
+from fireteam.experiments.galleries._record import (
+    RECORD_FILE,
+    GalleryRecord,
+    TeamRecord,
+    TierRecord,
+)
+from fireteam.runs._finished import Run, stored_summary
+from fireteam.runs._game import Game
+from fireteam.trees import Team
 from fireteam.trees._playbook import Play, Playbook
+from fireteam.trees._team import for_agents
 
 _MOST_LISTED = 10
 
@@ -67,11 +75,11 @@ class Gallery:
     tiers: Mapping[float, GalleryTeam | None] = field(hash=False)
     playbook: Playbook = field(hash=False)
     _record: GalleryRecord = field(repr=False, compare=False)
-    _run: Mapping[str, Any] = field(repr=False, compare=False)
+    _run: Run = field(repr=False, compare=False)
 
     def summary(self) -> dict[str, Any]:
         """Return the result as plain data, as `fireteam gallery --json` prints it."""
-        return {**self._run, **self._record.summary()}
+        return stored_summary(self._run)
 
     def __str__(self) -> str:
         record = self._record
@@ -83,13 +91,13 @@ class Gallery:
         return "\n\n".join([*parts, *record.notices])
 
 
-def gallery_of(record: GalleryRecord, language: Language, run: Mapping[str, Any]) -> Gallery:
-    """`run` is the summary that any run has."""
+def gallery_of(run: Run, game: Game) -> Gallery:
+    record = GalleryRecord.model_validate_json(run._conclusion.files[RECORD_FILE])
 
     def shown(team: TeamRecord) -> GalleryTeam:
         assert team.file
         return GalleryTeam(
-            Team.parse(team.text, language, team.file),
+            _team(team, team.file, game),
             team.file,
             team.about,
             {axis.measure: team.measures[axis.measure] for axis in record.axes},
@@ -99,20 +107,24 @@ def gallery_of(record: GalleryRecord, language: Language, run: Mapping[str, Any]
         )
 
     tiers = {tier.target: shown(tier.team) if tier.team else None for tier in record.tiers}
-    return Gallery((*map(shown, record.teams),), tiers, playbook_of(record, language), record, run)
+    return Gallery((*map(shown, record.teams),), tiers, playbook_of(record, game), record, run)
 
 
-def playbook_of(record: GalleryRecord, language: Language) -> Playbook:
+def playbook_of(record: GalleryRecord, game: Game) -> Playbook:
     plays = [
         Play(
             name,
-            Team.parse(play.text, language, name),
+            _team(play, name, game),
             {opponent: round(share, 3) for opponent, share in play.shares.items()},
             play.about,
         )
         for name, play in record.plays.items()
     ]
     return Playbook(plays, record.score_range)
+
+
+def _team(record: TeamRecord, name: str, game: Game) -> Team:
+    return for_agents(Team.parse(record.text, game.language, name), game.scenario.team_size)
 
 
 def verdict(record: GalleryRecord) -> str:

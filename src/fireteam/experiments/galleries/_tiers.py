@@ -17,7 +17,7 @@ _AIM, TOLERANCE = 0.015, 0.05
 # A team fights if each measure of its effort is this share of the gallery's median, or more.
 _LEAST_EFFORT = 0.75
 _CHILDREN, _FIRST_GAMES, _PARENTS = 24, 16, 6
-# So many teams play on at a time. Below this chance that one is on target, new ones are better.
+# Three teams play on at a time. If none has this chance of being on target, new ones are bred.
 _RIVALS, _LEAST_CHANCE = 3, 0.07
 _LAST_TRIES = 4
 

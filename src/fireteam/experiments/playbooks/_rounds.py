@@ -4,20 +4,19 @@ from collections import defaultdict
 from dataclasses import replace
 from itertools import count, pairwise
 from random import Random
+from typing import Any
 
 import numpy as np
 
 from fireteam._errors import InputError
 from fireteam.adaptation import Playbook, PlaybookLearner
-from fireteam.battles._by_state import MatchesByState
-from fireteam.battles._flag_scenario import FlagScenario
 from fireteam.experiments.playbooks._result import PlaybookRun
 from fireteam.experiments.playbooks._settings import RoundSettings
-from fireteam.games._kinds import task_for
 from fireteam.runs._evaluator import Evaluator
+from fireteam.runs._game import Game, unseen_seeds
 from fireteam.runs._grid import MAX_COMBINATIONS
 from fireteam.runs._outcomes import Outcomes
-from fireteam.runs._task import RunScenario, unseen_seeds
+from fireteam.runs._scenario import RunScenario
 from fireteam.search._trials import Results, Trial
 from fireteam.storage._csv import CSV_DECIMALS
 
@@ -38,20 +37,18 @@ class Rounds:
     def __init__(
         self,
         playbook: Playbook,
-        scenario: RunScenario,
+        game: Game,
         settings: RoundSettings,
         evaluator: Evaluator,
+        matches_by_state: Any = None,
     ) -> None:
-        self._playbook, self._scenario, self._settings = playbook, scenario, settings
-        self._task, self._evaluator = task_for(scenario), evaluator
-        self._matches = None
-        if settings.by_state and isinstance(scenario, FlagScenario):
-            self._matches = MatchesByState(scenario)
+        self._playbook, self._game, self._settings = playbook, game, settings
+        self._evaluator, self._matches = evaluator, matches_by_state
         ends = np.linspace(0, _SURVEY_GAMES, len(playbook.plays) + 1).astype(int).tolist()
         parts = zip(playbook.plays, pairwise(ends), strict=True)
         survey = Results.joined(evaluator.play([Trial(it.team, range(*at)) for it, at in parts]))
-        self._outcomes = _outcomes(playbook, scenario, survey)
-        self._opponents = [*dict.fromkeys(self._task.opponents(range(_SURVEY_GAMES), survey))]
+        self._outcomes = _outcomes(playbook, game.scenario, survey)
+        self._opponents = [*dict.fromkeys(self._game.opponents(range(_SURVEY_GAMES), survey))]
 
     def play(self, run: int) -> tuple[PlaybookRun, PlaybookLearner]:
         """Runs count from 0."""
@@ -66,7 +63,7 @@ class Rounds:
         }
         learner = PlaybookLearner(
             replace(self._playbook, score_range=None),
-            seed=Random(f"{self._scenario.seed} {run}").getrandbits(31),
+            seed=Random(f"{self._game.scenario.seed} {run}").getrandbits(31),
             target_share=settings.target_share,
             variety=settings.variety,
         )
@@ -91,7 +88,7 @@ class Rounds:
 
     def _seeds(self, run: int, opponents: list[str]) -> list[int]:
         """A seed fixes its game's opponent, so try fresh ones until each opponent has enough."""
-        stream, size = f"rounds {self._scenario.seed} {run}", len(opponents)
+        stream, size = f"rounds {self._game.scenario.seed} {run}", len(opponents)
         if len(self._opponents) == 1:
             return unseen_seeds(stream, range(size))
         found: dict[str, list[int]] = defaultdict(list)
@@ -106,7 +103,7 @@ class Rounds:
                 )
             seeds = unseen_seeds(stream, range(first, first + size))
             (results,) = self._evaluator.play([Trial(self._playbook.plays[0].team, seeds)])
-            for name, seed in zip(self._task.opponents(seeds, results), seeds, strict=True):
+            for name, seed in zip(self._game.opponents(seeds, results), seeds, strict=True):
                 found[name].append(seed)
         return [found[name].pop() for name in opponents]
 

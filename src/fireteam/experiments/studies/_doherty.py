@@ -5,7 +5,7 @@ from itertools import product
 Place = tuple[float, float]
 
 PAPER_GRID = {"fov": (90, 180), "view": (50, 200, 350, 500)}
-# Each team of the paper was judged on so many games.
+# Each team of the paper was judged on this many games.
 GAMES = 1000
 PLACES: list[Place] = [*product(PAPER_GRID["fov"], PAPER_GRID["view"])]
 

@@ -8,9 +8,9 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 from fireteam._errors import InputError, quote, suggest
-from fireteam.experiments.studies._battles import Outcome
 from fireteam.experiments.studies._claims import Claim, judge_claims
-from fireteam.experiments.studies._study import Study, is_in_arena, subject_of
+from fireteam.experiments.studies._jobs import Outcome, Tour
+from fireteam.experiments.studies._study import Study
 from fireteam.statistics._inference import Sample, Test, hedges_g, holm, welch
 
 
@@ -46,29 +46,28 @@ class Findings:
     """
 
     study: Study
-    outcomes: tuple[Mapping[int, Outcome | Any], ...] = field(repr=False)
-    _tours: tuple[Any, ...] = field(repr=False)
+    outcomes: tuple[Mapping[int, Outcome], ...] = field(repr=False)
+    _tours: tuple[Tour | None, ...] = field(repr=False)
     # In an unfinished study, these environments have no run yet, and `study` leaves them out.
     _waiting: tuple[str, ...] = field(default=(), repr=False)
 
     @cached_property
-    def best(self) -> list[Any]:
+    def best(self) -> list[Outcome]:
         """The outcome with the most wins, or the highest score, in each environment."""
-        return [best_of(self.study, runs) for runs in self.outcomes]
+        return [*map(best_of, self.outcomes)]
 
     @property
     def generality(self) -> list[list[Any]]:
         """For each best team, its wins or score in each environment. Empty until all are in."""
-        headline = subject_of(self.study.scenario).headline
-        return [[*getattr(tour, headline)] for tour in self._tours] if all(self._tours) else []
+        return [[*tour.figures] for tour in self._tours if tour] if all(self._tours) else []
 
     @cached_property
     def claims(self) -> list[Claim]:
-        """The verdicts on Doherty and O'Riordan's claims. A game of your own has none."""
-        if self._waiting or not is_in_arena(self.study):
+        """The verdicts on Doherty and O'Riordan's claims. Only a battle has any."""
+        places = [(e.game.sight, e.settings) for e in self.study.environments if e.game.sight]
+        if self._waiting or not places:
             return []
         wins = [*map(Sample.of, self.values("wins"))]
-        places = [((e.scenario.fov, e.scenario.view), e.settings) for e in self.study.environments]
         return judge_claims(places, wins, self.generality)
 
     def values(self, measure: str) -> list[list[float]]:
@@ -131,20 +130,27 @@ class Findings:
         }
 
     def _environment_summary(self, index: int) -> dict[str, Any]:
-        environment, subject = self.study.environments[index], subject_of(self.study.scenario)
+        environment, tested = self.study.environments[index], tested_figures(self)
         summary: dict[str, Any] = {"name": environment.label}
-        if is_in_arena(self.study):
-            summary |= {"fov": environment.scenario.fov, "view": environment.scenario.view}
-        main = self.values(subject.headline)[index]
-        summary |= {f"mean_{subject.headline}": fmean(main), f"best_{subject.headline}": max(main)}
-        return summary | {f"mean_{n}": fmean(self.values(n)[index]) for n in subject.tested}
+        sight = dict(zip(("fov", "view"), environment.game.sight or (), strict=False))
+        means = {f"mean_{name}": fmean(self.values(name)[index]) for name in reversed(tested)}
+        return summary | sight | means | {f"best_{tested[-1]}": max(self.values(tested[-1])[index])}
 
 
-def best_of(study: Study, outcomes: Mapping[int, Any]) -> Any:
-    return min(outcomes.values(), key=subject_of(study.scenario).rank)
+def best_of(outcomes: Mapping[int, Outcome]) -> Outcome:
+    return min(outcomes.values(), key=lambda outcome: outcome.rank)
+
+
+def counts_wins(findings: Findings) -> bool:
+    return findings.best[0].wins is not None
+
+
+def tested_figures(findings: Findings) -> tuple[str, ...]:
+    """Name the figures on which environments are compared. The last says most about a team."""
+    return ("fitness", "wins") if counts_wins(findings) else ("score",)
 
 
 def figure_names(findings: Findings) -> list[str]:
-    """Every figure that some run gave, with those that are tested first."""
+    """Name every figure that some run gave, with those that are tested first."""
     given = (name for runs in findings.outcomes for run in runs.values() for name in run.figures())
-    return [*dict.fromkeys([*subject_of(findings.study.scenario).tested, *given])]
+    return [*dict.fromkeys([*tested_figures(findings), *given])]

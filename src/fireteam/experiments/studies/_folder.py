@@ -1,106 +1,100 @@
-"""The folder that `study` writes, from which a stopped study goes on."""
+"""What `study` keeps in its folder, from which a stopped study goes on."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from copy import copy
 from pathlib import Path
-from typing import Any
 
 from fireteam._errors import InputError
 from fireteam.experiments.studies._findings import Findings, best_of
+from fireteam.experiments.studies._jobs import FORMAT, Outcome, Tour
 from fireteam.experiments.studies._study import (
     Environment,
     Study,
     file_name,
-    parse_study,
+    recorded_study,
     study_differences,
     study_text,
-    subject_of,
 )
-from fireteam.experiments.studies._subject import FORMAT
+from fireteam.runs._kinds import kind_of
 from fireteam.storage._files import Model, parse_stored, write_text
 from fireteam.storage._folder import Folder
-from fireteam.storage._settings_record import SettingsRecord
 
 
-class StudyFolder(Folder):
-    def __init__(self, path: Path) -> None:
-        super().__init__(path, "study.json")
-        self._record = SettingsRecord(self.record_path, path / "study.toml")
+def study_as_edited(folder: Folder) -> Study:
+    path = folder.scenario_path
+    return Study.load(path) if path.exists() else recorded_study(folder)
 
-    def study(self) -> Study:
-        """The study as its runs were made, whatever has been edited since."""
-        return parse_study(self._record.text(), self._record.path)
 
-    def note_edit(self) -> str | None:
-        return self._record.note_edit()
+@contextmanager
+def claim_study(folder: Folder, study: Study) -> Iterator[Study]:
+    """Lock the folder, and give the study under the names that its files already have."""
+    with folder.locked():
+        if folder.was_begun():
+            study = _continued(folder, study)
+            for environment in study.environments:
+                read_outcomes(folder, environment, study.runs)
+                read_tour(folder, environment, "")
+        folder.mark_unfinished()
+        game = study.environments[0].game
+        folder.save_record(study_text(study, folder.path), game.rules, game.language.to_dict())
+        yield study
 
-    def study_as_edited(self) -> Study:
-        copy = self._record.copy_path
-        return Study.load(copy) if copy.exists() else self.study()
 
-    @contextmanager
-    def claim(self, study: Study) -> Iterator[Study]:
-        """Lock the folder, and give the study under the names that its files already have."""
-        with self.locked():
-            if self.was_begun():
-                begun = self.study()
-                if changes := study_differences(begun, study):
-                    raise InputError(
-                        f"{self.path}: this folder holds another study, in which {changes[0]}; "
-                        "only the number of runs may differ, so choose another folder"
-                    )
-                free = study.scenario.model_dump(include=study.scenario._FREE - {*study.vary})
-                study = begun.replace(runs=study.runs, **free)
-                self._check_readable(study)
-            self._mark_unfinished()
-            self._record.save(study_text(study), subject_of(study.scenario).rules(study.scenario))
-            yield study
+def save_job(
+    folder: Folder, environment: Environment, name: int | str, done: Outcome | Tour
+) -> None:
+    path = job_path(folder, environment, name)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    write_text(path, done.text() + "\n")
 
-    def save(self, environment: Environment, name: int | str, text: str) -> None:
-        path = self._file(environment, name)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        write_text(path, text + "\n")
 
-    def outcome(self, environment: Environment, run: int) -> Any:
-        """None if the run has not ended."""
-        return self._read(self._file(environment, run), subject_of(environment.scenario).outcome)
+def read_outcomes(folder: Folder, environment: Environment, runs: int) -> dict[int, Outcome]:
+    """Read the runs that have ended, by their numbers."""
+    every = {run: _read(job_path(folder, environment, run), Outcome) for run in range(1, runs + 1)}
+    return {run: outcome for run, outcome in every.items() if outcome}
 
-    def tour(self, environment: Environment, team: str) -> Any:
-        """More runs may have found a better team than the one that last toured."""
-        tour: Any = self._read(
-            self._file(environment, "tour"), subject_of(environment.scenario).tour
-        )
-        return tour if tour and tour.team == team else None
 
-    def findings(self) -> Findings:
-        """What the runs that have ended so far show, in the environments that have any."""
-        study, ended, waiting = self.study(), [], []
-        for environment in study.environments:
-            every = (self.outcome(environment, run) for run in range(1, study.runs + 1))
-            if outcomes := {run: each for run, each in enumerate(every, 1) if each}:
-                ended.append((environment, outcomes))
-            else:
-                waiting.append(environment.label)
-        if not ended:
-            raise InputError(f"{self.path}: no run has ended yet, so there is nothing to report")
-        study.environments, runs = zip(*ended, strict=True)
-        # A tour has a figure for every environment, so it is of no use while one is left out.
-        tours = [None if waiting else self.tour(at, best_of(study, its).team) for at, its in ended]
-        return Findings(study, runs, tuple(tours), tuple(waiting))
+def read_tour(folder: Folder, environment: Environment, team: str) -> Tour | None:
+    """More runs may have found a better team than the one that last toured."""
+    tour = _read(job_path(folder, environment, "tour"), Tour)
+    return tour if tour and tour.team == team else None
 
-    def _check_readable(self, study: Study) -> None:
-        for environment in study.environments:
-            self.tour(environment, "")
-            for run in range(1, study.runs + 1):
-                self.outcome(environment, run)
 
-    def _file(self, environment: Environment, name: int | str) -> Path:
-        return self.path / "runs" / file_name(environment) / f"{name}.json"
+def read_findings(folder: Folder, study: Study | None = None) -> Findings:
+    """Return what the runs that have ended so far show, in the environments that have any."""
+    study = copy(study) if study else recorded_study(folder)
+    every = [(each, read_outcomes(folder, each, study.runs)) for each in study.environments]
+    if not (ended := [(each, outcomes) for each, outcomes in every if outcomes]):
+        raise InputError(f"{folder.path}: no run has ended yet, so there is nothing to report")
+    waiting = tuple(each.label for each, outcomes in every if not outcomes)
+    study.environments, runs = zip(*ended, strict=True)
+    # A tour has a figure for every environment, so it is of no use while one is left out.
+    tours = [None if waiting else read_tour(folder, at, best_of(its).team) for at, its in ended]
+    return Findings(study, runs, tuple(tours), waiting)
 
-    def _read(self, path: Path, kind: type[Model]) -> Model | None:
-        if not path.exists():
-            return None
-        damaged = InputError(
-            f"{path}: this is damaged or cut off; delete it, and the study makes it again"
-        )
-        return parse_stored(path.read_bytes(), kind, FORMAT, path, damaged)
+
+def job_path(folder: Folder, environment: Environment, name: int | str) -> Path:
+    return folder.path / "runs" / file_name(environment) / f"{name}.json"
+
+
+def _continued(folder: Folder, study: Study) -> Study:
+    scenario, changes = study.scenario, ["the game is another one"]
+    if isinstance(scenario, kind_of(folder.settings(), folder.record_path)):
+        begun = recorded_study(folder, like=scenario)
+        if not (changes := study_differences(begun, study)):
+            free = scenario.model_dump(include=scenario._FREE - {*study.vary})
+            return begun.replace(runs=study.runs, **free)
+    raise InputError(
+        f"{folder.path}: this folder holds another study, in which {changes[0]}; "
+        "only the number of runs may differ, so choose another folder"
+    )
+
+
+def _read(path: Path, kind: type[Model]) -> Model | None:
+    if not path.exists():
+        return None
+    damaged = InputError(
+        f"{path}: this is damaged or cut off; delete it, and the study makes it again"
+    )
+    return parse_stored(path.read_bytes(), kind, FORMAT, path, damaged)

@@ -7,14 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from fireteam._errors import require_type
-from fireteam.arena._teams import fitted, in_language
-from fireteam.battles._evaluator import FIRST_SEARCH_GAME, BattleEvaluator, totals_of
-from fireteam.battles._objectives import standardised_fitness
-from fireteam.battles._scenario import Scenario
-from fireteam.battles._task import BattleTask
-from fireteam.games._run import evolve
-from fireteam.runs._progress import Observer
+from fireteam.runs._evaluator import Evaluator
+from fireteam.runs._evolving import evolve
+from fireteam.runs._game import Game
+from fireteam.runs._kinds import game_for
+from fireteam.runs._playing import playing
+from fireteam.runs._progress import Observer, StagesOnly
+from fireteam.runs._scenario import Playable, RunScenario
 from fireteam.search._hardness import (
     Cloud,
     Measure,
@@ -32,6 +31,9 @@ from fireteam.search.paper._operators import swap_mutation
 from fireteam.storage._settings import Integer, Settings, setting, validate
 from fireteam.trees import Team
 from fireteam.trees._distance import team_distance
+
+# Without a known worst fitness, it is taken to be the worst of this many random teams.
+_TEAMS_FOR_A_SCALE = 20
 
 
 class _Effort(Settings):
@@ -59,7 +61,7 @@ class Landscape:
         ((20, 3), ['bins', 'cloud', 'fitness_distance', 'negative_slope'])
     """
 
-    scenario: Scenario = field(repr=False)
+    scenario: RunScenario = field(repr=False)
     negative_slope: Measure
     fitness_distance: Measure | None
     cloud: Cloud = field(repr=False, compare=False)
@@ -86,7 +88,7 @@ def telling_measures(found: Landscape) -> dict[str, Measure | None]:
 
 
 def landscape(
-    scenario: Scenario | None = None,
+    scenario: Playable | None = None,
     *,
     best: Team | None = None,
     samples: int = 500,
@@ -94,10 +96,10 @@ def landscape(
     threads: int | None = None,
     observer: Observer | None = None,
 ) -> Landscape:
-    """Measure how hard a battle is for the paper's search, from random teams and their mutants.
+    """Measure how hard a game is for the paper's search, from random teams and their mutants.
 
     Args:
-        scenario: The game; by default, the paper's.
+        scenario: Any game; by default, the paper's.
         best: The best known team. Without one, the scenario's search first finds one.
         samples: How many teams to sample, by Metropolis-Hastings.
         mutants: How many mutants of each team play.
@@ -116,51 +118,52 @@ def landscape(
         >>> landscape(scenario, samples=20, mutants=1).negative_slope.value <= 0
         True
     """
-    scenario, observer = scenario or Scenario(), observer or Observer()
-    require_type(scenario, Scenario, "Scenario.load")
+    game, observer = game_for(scenario, []), observer or Observer()
     validate(_Effort, {"samples": samples, "mutants": mutants}, None)
-    best = best or evolve(scenario, threads=threads, observer=observer).team
-    require_type(best, Team, "load_team")
-    evaluator = BattleEvaluator(scenario, threads)
-    evaluator.check(best)
-    evaluator.compile(observer)
-    problem = _problem(evaluator, best)
-    observer.stage_began("sampling", 0, samples)
-    random = Random(f"{scenario.seed} landscape")
-    cloud = sample_cloud(random, problem, samples, mutants, lambda: observer.steps_ended(1))
+    best = game.in_own_language(
+        best or evolve(game.scenario, threads=threads, observer=observer).team
+    )
+    random, progress = Random(f"{game.scenario.seed} landscape"), StagesOnly(observer)
+    with playing(game, threads, progress) as evaluator:
+        observer.stage_began("sampling", 0, samples)
+        problem = _problem(game, evaluator, best)
+        cloud = sample_cloud(random, problem, samples, mutants, lambda: observer.steps_ended(1))
     return Landscape(
-        scenario,
+        game.scenario,
         with_interval(random, negative_slope_coefficient, cloud),
         with_interval(random, fitness_distance_correlation, cloud) if np.ptp(cloud[:, 2]) else None,
         cloud,
     )
 
 
-def _problem(evaluator: BattleEvaluator, best: Team) -> Problem[Trees]:
-    scenario, weights = evaluator.scenario, evaluator.scenario.fitness
-    settings = scenario.search.paper
-    task, best = BattleTask(scenario), in_language(fitted(best, scenario.team), scenario.language)
-    space = Space(task.language, scenario.team.size, scenario.search, task.start, task.classes)
-    grower = Grower(space.language, settings.min_creation_depth, settings.max_creation_depth)
+def _problem(game: Game, evaluator: Evaluator, best: Team) -> Problem[Trees]:
+    agents, search = game.scenario.team_size, game.scenario.search
+    space = Space(game.language, agents, search, game.start, game.classes)
+    grower = Grower(
+        space.language, search.paper.min_creation_depth, search.paper.max_creation_depth
+    )
+    # All play the same games, or the best mutant would be only the luckiest.
+    seeds = game.spare_seeds("landscape", range(search.paper.games))
+    # A game with no fitness of its own is measured by how far a team falls behind the best.
+    top = None if game.worst_fitness else evaluator.play([Trial(best, seeds)])[0].scores.mean()
 
-    def score(candidates: Sequence[Trees]) -> list[float]:
-        # All play the same games, or the best mutant would be only the luckiest.
+    def draw(random: Random) -> Trees:
+        return tuple(grower.ramped_tree(random) for _ in range(space.size))
+
+    def fitness(candidates: Sequence[Trees]) -> list[float]:
         teams = [*map(space.team, candidates)]
-        trials = [
-            Trial(team, range(FIRST_SEARCH_GAME, FIRST_SEARCH_GAME + settings.games))
-            for team in teams
-        ]
-        return [
-            standardised_fitness(totals, team.nodes, scenario, weights)
-            for team, totals in zip(teams, map(totals_of, evaluator.play(trials)), strict=True)
-        ]
+        batch = zip(teams, evaluator.play([Trial(team, seeds) for team in teams]), strict=True)
+        if top is None:
+            return [game.figures(team, results)["fitness"] for team, results in batch]
+        return [float(top - results.scores.mean()) for _, results in batch]
 
+    scale = Random(f"{game.scenario.seed} scale")
     return Problem(
-        draw=lambda random: tuple(grower.ramped_tree(random) for _ in range(space.size)),
-        mutate=lambda random, trees: swap_mutation(random, trees, grower, settings.max_depth),
-        score=score,
+        draw=draw,
+        mutate=lambda random, trees: swap_mutation(random, trees, grower, search.paper.max_depth),
+        score=fitness,
         distance_to_best=lambda trees: team_distance(
-            space.team(trees).trees, best.trees_for(scenario.team.size)
+            space.team(trees).trees, best.trees_for(agents)
         ),
-        worst=weights.enemy_weight + 1 + 1 / weights.time_scaling,
+        worst=game.worst_fitness or max(fitness([draw(scale) for _ in range(_TEAMS_FOR_A_SCALE)])),
     )

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fireteam.arena._codes import GOALS, WEAPONS
-from fireteam.experiments.studies._battles import Habits
 from fireteam.experiments.studies._findings import Findings
+from fireteam.experiments.studies._jobs import Habits
 
 _MOST_ROLES = 8
 _SHARE_TO_EXPLAIN = 0.75

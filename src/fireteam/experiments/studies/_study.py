@@ -3,26 +3,22 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import reduce
+from functools import cached_property, reduce
 from pathlib import Path
 from typing import Any, Self
 
 from fireteam._errors import InputError, count
-from fireteam.battles._scenario import Scenario
-from fireteam.bridge import ExternalGame
-from fireteam.bridge._settings import find_game_file, is_game_table
-from fireteam.experiments.studies._battles import BATTLES
-from fireteam.experiments.studies._doherty import PAPER_GRID
-from fireteam.experiments.studies._games import GAMES
-from fireteam.experiments.studies._study_file import MAX_RUNS, GameStudyFile, Plan, StudyFile
-from fireteam.experiments.studies._subject import Subject
+from fireteam.experiments.studies._doherty import PLACES, Place
+from fireteam.experiments.studies._study_file import MAX_RUNS, Plan, study_file
+from fireteam.runs._game import Game
 from fireteam.runs._grid import combinations, dotted, label, value_at
-from fireteam.runs._task import RunScenario
+from fireteam.runs._kinds import find_scenario, scenario_of, stored_scenario
+from fireteam.runs._scenario import CodeScenario, Playable, RunScenario
 from fireteam.storage._differences import differences
 from fireteam.storage._files import PathLike
-from fireteam.storage._scenario import complete_text
+from fireteam.storage._folder import Folder
+from fireteam.storage._scenario import OF_OWN_GAME, complete_text
 from fireteam.storage._settings import Settings, validate
-from fireteam.storage._toml import parse_table
 
 QUICK = {"runs": 3, "search": {"generations": 10, "paper": {"population": 40, "games": 5}}}
 
@@ -39,6 +35,16 @@ class Environment:
     def label(self) -> str:
         return label(self.settings) or "all runs"
 
+    @cached_property
+    def game(self) -> Game:
+        game: Game = self.scenario._game()
+        return game
+
+    @cached_property
+    def place_in_paper(self) -> Place | None:
+        game = self.game
+        return game.sight if game.sight in PLACES and game.is_the_papers() else None
+
     def for_run(self, run: int) -> Any:
         """Runs count from 1. The seed of "run 0" gives games that chose no team."""
         seed = (self.scenario.seed * (MAX_RUNS + 1) + run) % 2**63
@@ -49,10 +55,9 @@ class Study:
     """The plan of a study: many runs for each combination of some settings.
 
     Args:
-        scenario: A `Scenario`, or a `fireteam.bridge.ExternalGame`. By default it is the game of
-            Doherty and O'Riordan, with their search.
+        scenario: Any game. By default it is that of Doherty and O'Riordan, with their search.
         vary: A list of values for each setting, as in `{"enemy.health": [100, 250]}`. By default,
-            the arena's view varies as in the paper, and nothing varies in another game.
+            a battle's view varies as in the paper, and nothing varies in another game.
         runs: How many runs each combination gets.
 
     Attributes:
@@ -70,7 +75,6 @@ class Study:
         '8 runs in 4 environments (enemy.health, view), search race, seed 0'
     """
 
-    # This is a `Scenario` or a `ExternalGame`, as it was given.
     scenario: Any
     vary: dict[str, tuple[Any, ...]]
     runs: int
@@ -78,14 +82,17 @@ class Study:
 
     def __init__(
         self,
-        scenario: Scenario | ExternalGame | None = None,
+        scenario: Playable | None = None,
         *,
         vary: Mapping[str, Sequence[Any]] | None = None,
         runs: int = 20,
     ) -> None:
-        grid = {} if isinstance(scenario, ExternalGame) else PAPER_GRID
+        self.scenario = scenario_of(scenario)
+        defaults = dict(self.scenario._STUDY)
+        grid = defaults.pop("vary", {})
+        if scenario is None:
+            self.scenario = self.scenario.replace(**defaults)
         plan = validate(Plan, {"runs": runs, "vary": grid if vary is None else vary}, None)
-        self.scenario = scenario or Scenario(search=StudyFile().search)
         self.runs = plan.runs
         self.environments = _environments(self.scenario, plan.vary)
         # Maps and teams stand in place of their paths, so that no file is needed again.
@@ -105,13 +112,17 @@ class Study:
         Raises:
             InputError: The file cannot be read, or a setting is wrong.
         """
-        file = (GameStudyFile if find_game_file(Path(path)) else StudyFile).load(path)
-        return cls._of_file(file, path).replace(**changes)
+        source = find_scenario(path)
+        if source.kind is CodeScenario:
+            raise InputError(f"{source.path}: {OF_OWN_GAME}")
+        file = study_file(source.kind)._parse(source.text, source.path, {})
+        scenario = source.kind(**{name: getattr(file, name) for name in source.kind.model_fields})
+        return cls._planned(scenario, file.vary, file.runs, path).replace(**changes)
 
     @classmethod
-    def _of_file(cls, file: StudyFile | GameStudyFile, path: object) -> Self:
+    def _planned(cls, scenario: RunScenario, vary: Any, runs: int, path: object) -> Self:
         try:
-            return cls(file.scenario(), vary=file.vary, runs=file.runs)
+            return cls(scenario, vary=vary, runs=runs)
         except InputError as error:
             raise InputError(f"{path}: {error}") from None
 
@@ -145,38 +156,32 @@ class Study:
         return tuple(value_at(each.model_dump(), key) for each in by_word.values())
 
 
-def subject_of(scenario: RunScenario) -> Subject:
-    return GAMES if isinstance(scenario, ExternalGame) else BATTLES
-
-
-def is_in_arena(study: Study) -> bool:
-    """Only such a study has roles, landscapes and the paper's figures beside its own."""
-    return isinstance(study.scenario, Scenario)
-
-
 def file_name(environment: Environment) -> str:
     words = re.sub("[^a-z0-9]+", "-", environment.label.lower())
     return f"{environment.number}-{words[:80].strip('-')}"
 
 
-def study_text(study: Study) -> str:
-    """A study file that holds its maps and teams, and depends on no default."""
+def study_text(study: Study, folder: Path) -> str:
+    """Write a study's file, which holds its maps and teams, and depends on no default."""
     table = dict(study.scenario) | {"runs": study.runs, "vary": study.vary}
-    kind = GameStudyFile if isinstance(study.scenario, ExternalGame) else StudyFile
-    return complete_text(kind.model_validate(table))
+    return complete_text(study_file(type(study.scenario)).model_validate(table), folder)
 
 
-def parse_study(text: str, source: object) -> Study:
-    table = parse_table(text, source)
-    if is_game_table(table):
-        return Study._of_file(validate(GameStudyFile, table, source), source)
-    return Study._of_file(validate(StudyFile, table, source), source)
+def recorded_study(folder: Folder, like: RunScenario | None = None) -> Study:
+    """Return the study as its runs were made. A game that only a program holds is `like` this."""
+    table, path = folder.settings(), folder.record_path
+    vary, runs = table.pop("vary", {}), table.pop("runs", None)
+    scenario = like._with_table(table, path) if like else stored_scenario(folder, table)
+    return Study._planned(scenario, vary, runs, path)
+
+
+def places_in_paper(study: Study) -> list[Place | None]:
+    """Tell which of the paper's eight environments each of the study's is. Any search will do."""
+    return [each.place_in_paper for each in study.environments]
 
 
 def study_differences(first: Study, second: Study) -> list[str]:
-    """Each way in which they differ, apart from the number of runs and the free settings."""
-    if subject_of(first.scenario) is not subject_of(second.scenario):
-        return ["the game is another one"]
+    """List each way in which they differ, apart from the number of runs and the free settings."""
     if list(first.vary) != list(second.vary):
         own, others = (" and ".join(each.vary) or "nothing" for each in (first, second))
         return [f"what varies is {own}, not {others}"]

@@ -1,27 +1,27 @@
 """A study's file: a scenario's settings, with `runs` and a `[vary]` table."""
 
-from collections.abc import Callable, Mapping
-from functools import partial
+from collections.abc import Mapping
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, ClassVar
 
 import pydantic
 
 from fireteam._errors import quote
-from fireteam.battles._mix import ArenaSearchSettings
-from fireteam.battles._scenario import Scenario
-from fireteam.bridge import ExternalGame
 from fireteam.experiments.studies._doherty import PAPER_GRID
 from fireteam.runs._grid import dotted, resolve_lists
-from fireteam.storage._settings import Integer, Settings, setting
+from fireteam.runs._scenario import RunScenario
+from fireteam.storage._scenario import BaseScenario
+from fireteam.storage._settings import Integer, Settings, merge, setting
 
 MAX_RUNS = 9999
-_ABOUT_VARY = "lists in place of single settings; each combination is an environment"
 
 
 class Plan(Settings):
     runs: Integer = setting(20, "in each environment", 1, MAX_RUNS)
-    vary: dict[str, tuple[Any, ...]] = setting(PAPER_GRID, _ABOUT_VARY)
+    vary: dict[str, tuple[Any, ...]] = setting(
+        {}, "lists in place of single settings; each combination is an environment"
+    )
 
     @pydantic.field_validator("vary", mode="before")
     @classmethod
@@ -44,40 +44,30 @@ class Plan(Settings):
         return {key: lists[key] for key in sorted(lists, key=lambda key: (key in PAPER_GRID, key))}
 
 
-class GameStudyFile(Plan, ExternalGame):
-    vary: dict[str, tuple[Any, ...]] = setting({}, _ABOUT_VARY)
+class _StudyFile(Plan, BaseScenario):
+    """The part of a study's file that is the same for every kind of game."""
 
-    def scenario(self) -> ExternalGame:
-        return ExternalGame(**{name: getattr(self, name) for name in ExternalGame.model_fields})
-
-    @classmethod
-    def _resolve_paths(cls, table: dict[str, Any], folder: Path) -> None:
-        super()._resolve_paths(table, folder)
-        _resolve_vary(table, partial(ExternalGame._resolve_paths, folder=folder))
-
-
-class StudyFile(Plan, Scenario):
     _LISTS: ClassVar[str] = "vary"
-
-    search: ArenaSearchSettings = ArenaSearchSettings(method="paper")
-
-    def scenario(self) -> Scenario:
-        return Scenario(**{name: getattr(self, name) for name in Scenario.model_fields})
+    _STUDY: ClassVar[Mapping[str, Any]]
 
     @classmethod
     def _resolve_paths(cls, table: dict[str, Any], folder: Path) -> None:
-        super()._resolve_paths(table, folder)
-        _resolve_vary(table, partial(Scenario._resolve_paths, folder=folder))
+        resolve = partial(super()._resolve_paths, folder=folder)
+        resolve(table)
+        if isinstance(table.get("vary"), dict):
+            table["vary"] = resolve_lists(dotted(table["vary"]), resolve)
 
     @pydantic.model_validator(mode="before")
     @classmethod
     def _vary_what_is_not_set(cls, given: Any) -> Any:
-        if not isinstance(given, Mapping) or "vary" in given:
+        if not isinstance(given, Mapping):
             return given
         named = {key.removeprefix("mix.") for key in dotted(given)}
-        return {**given, "vary": {key: PAPER_GRID[key] for key in PAPER_GRID.keys() - named}}
+        grid = {key: its for key, its in cls._STUDY.get("vary", {}).items() if key not in named}
+        return merge({**cls._STUDY, "vary": {} if "vary" in given else grid}, given)
 
 
-def _resolve_vary(table: dict[str, Any], resolve: Callable[[dict[str, Any]], None]) -> None:
-    if isinstance(table.get("vary"), dict):
-        table["vary"] = resolve_lists(dotted(table["vary"]), resolve)
+@cache
+def study_file(kind: type[RunScenario]) -> type[Any]:
+    """Return the settings of a study's file for this kind of game."""
+    return pydantic.create_model(f"{kind.__name__}Study", __base__=(_StudyFile, kind))

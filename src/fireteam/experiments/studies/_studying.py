@@ -1,20 +1,26 @@
 """Running a study: each run that is missing, then each best team in every environment."""
 
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing
-from pathlib import Path
+from contextlib import ExitStack, closing, nullcontext
 
 from fireteam._errors import InputError, require_type
 from fireteam._threads import check_threads
 from fireteam.experiments.studies._findings import Findings
-from fireteam.experiments.studies._folder import StudyFolder
-from fireteam.experiments.studies._study import Study, subject_of
+from fireteam.experiments.studies._folder import (
+    claim_study,
+    job_path,
+    read_findings,
+    read_tour,
+    save_job,
+    study_as_edited,
+)
+from fireteam.experiments.studies._jobs import play_run, play_tour
+from fireteam.experiments.studies._study import Study
 from fireteam.experiments.studies._tables import save_tables
 from fireteam.experiments.studies._workers import Cores, OnCluster, Workers
 from fireteam.runs._cluster import connect
 from fireteam.runs._progress import Observer
 from fireteam.storage._files import PathLike
-from fireteam.storage._scenario import complete_text
+from fireteam.storage._folder import STUDY, Folder
 
 
 def study(
@@ -50,60 +56,61 @@ def study(
         >>> findings.values("wins")
         [[0], [0]]
     """
-    folder, observer = StudyFolder(Path(out)), observer or Observer()
-    plan = plan or (folder.study_as_edited() if folder.was_begun() else Study())
+    folder, observer = Folder(out, STUDY), observer or Observer()
+    plan = plan or (study_as_edited(folder) if folder.was_begun() else Study())
     require_type(plan, Study, "Study.load")
     threads = check_threads(threads)
-    preparations = [*_checked(plan, observer if scheduler is None else None)]
+    folder.check_usable(None)
+    _check(plan, observer if scheduler is None else None)
     with ExitStack() as stack:
         cluster = None if scheduler is None else stack.enter_context(connect(scheduler, observer))
-        plan = stack.enter_context(folder.claim(plan))
+        plan = stack.enter_context(claim_study(folder, plan))
         if cluster:
             cluster.wait_for_a_worker()
-        for prepare in preparations:
-            prepare()
-        workers = OnCluster(cluster) if cluster else Cores(threads)
+        side_by_side = threads if plan.environments[0].game.is_thread_safe else 1
+        workers = OnCluster(cluster) if cluster else Cores(threads, side_by_side)
         _play_runs(plan, folder, workers, observer)
-        _play_tours(folder, workers, observer)
-        findings = folder.findings()
+        _play_tours(read_findings(folder, plan), folder, workers, observer)
+        findings = read_findings(folder, plan)
         save_tables(findings, folder.path)
         folder.save_result(findings.summary())
     return findings
 
 
-def _checked(plan: Study, observer: Observer | None) -> Iterator[Callable[[], object]]:
-    """A fault in the last environment is found now, and not after hours of the others."""
+def _check(plan: Study, observer: Observer | None) -> None:
+    """Find a fault in the last environment now, and not after hours of the others.
+
+    With an observer the games will be played here, so each is also started.
+    """
     for environment in plan.environments:
         try:
-            yield subject_of(plan.scenario).check(environment.scenario, observer)
+            environment.game.search()
+            evaluator = environment.game.open(1, observer or Observer())
+            with evaluator if observer else nullcontext():
+                pass
         except InputError as error:
             raise InputError(f"{environment.label}: {error}" if plan.vary else error) from None
 
 
-def _play_runs(plan: Study, folder: StudyFolder, workers: Workers, observer: Observer) -> None:
+def _play_runs(plan: Study, folder: Folder, workers: Workers, observer: Observer) -> None:
     # Every environment gets a run before any gets two, so a stopped study can be reported on.
     every = [(each, run) for run in range(1, plan.runs + 1) for each in plan.environments]
-    missing = [pair for pair in every if not folder.outcome(*pair)]
+    missing = [pair for pair in every if not job_path(folder, *pair).exists()]
     observer.stage_began("studying", len(every) - len(missing), len(every))
-    jobs = [(complete_text(environment.for_run(run)),) for environment, run in missing]
-    with closing(workers.do(subject_of(plan.scenario).play_run, jobs)) as results:
-        for index, text in results:
-            folder.save(*missing[index], text)
+    jobs = [(environment.for_run(run),) for environment, run in missing]
+    with closing(workers.do(play_run, jobs)) as results:
+        for index, outcome in results:
+            save_job(folder, *missing[index], outcome)
             observer.steps_ended(1)
 
 
-def _play_tours(folder: StudyFolder, workers: Workers, observer: Observer) -> None:
-    findings = folder.findings()
+def _play_tours(findings: Findings, folder: Folder, workers: Workers, observer: Observer) -> None:
     environments = findings.study.environments
-    missing = [
-        index
-        for index, best in enumerate(findings.best)
-        if not folder.tour(environments[index], best.team)
-    ]
+    homes = zip(environments, findings.best, strict=True)
+    missing = [(home, best) for home, best in homes if not read_tour(folder, home, best.team)]
     observer.stage_began("touring", 0, len(missing))
-    places = [complete_text(each.for_run(0)) for each in environments]
-    jobs = [(findings.best[index].team, places) for index in missing]
-    with closing(workers.do(subject_of(findings.study.scenario).play_tour, jobs)) as results:
-        for index, text in results:
-            folder.save(environments[missing[index]], "tour", text)
+    places = [each.for_run(0) for each in environments]
+    with closing(workers.do(play_tour, [(best.team, places) for _, best in missing])) as results:
+        for index, tour in results:
+            save_job(folder, missing[index][0], "tour", tour)
             observer.steps_ended(1)

@@ -6,11 +6,10 @@ from functools import cached_property
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from fireteam.arena._teams import parse_team
-from fireteam.battles._scenario import Scenario
-from fireteam.experiments.studies._findings import Findings
+from fireteam.experiments.studies._findings import Findings, tested_figures
 from fireteam.experiments.studies._landscape import Landscape, landscape, telling_measures
 from fireteam.runs._progress import Observer
+from fireteam.runs._scenario import RunScenario
 from fireteam.statistics._inference import SIGNIFICANT, spearman
 from fireteam.trees import Team
 
@@ -19,8 +18,9 @@ _FEWEST_TO_RANK = 3
 
 class Site(NamedTuple):
     name: str
-    scenario: Scenario
+    scenario: RunScenario
     best: Team | None
+    # In a game that does not count wins, this is the mean score.
     mean_wins: float | None = None
 
 
@@ -66,10 +66,11 @@ class Survey:
 
 
 def sites_of(findings: Findings) -> list[Site]:
+    headlines = findings.values(tested_figures(findings)[-1])
     return [
-        Site(each.label, each.scenario, parse_team(best.team), fmean(wins))
-        for each, best, wins in zip(
-            findings.study.environments, findings.best, findings.values("wins"), strict=True
+        Site(each.label, each.scenario, each.game.parse_team(best.team), fmean(values))
+        for each, best, values in zip(
+            findings.study.environments, findings.best, headlines, strict=True
         )
     ]
 

@@ -8,15 +8,13 @@ from typing import Any
 
 from fireteam.arena._codes import GOALS, WEAPONS, Goal
 from fireteam.experiments.studies import _doherty as paper
-from fireteam.experiments.studies._findings import Findings, figure_names
-from fireteam.experiments.studies._places import places_in_paper
+from fireteam.experiments.studies._findings import Findings, figure_names, tested_figures
 from fireteam.experiments.studies._roles import find_roles
-from fireteam.experiments.studies._study import Environment, file_name, is_in_arena, subject_of
-from fireteam.games._kinds import task_for
+from fireteam.experiments.studies._study import Environment, file_name, places_in_paper
+from fireteam.runs._run_folder import holds_team
 from fireteam.statistics._estimates import estimate
 from fireteam.statistics._inference import was_made
 from fireteam.storage._csv import write_csv
-from fireteam.storage._edits import holds_team
 from fireteam.storage._files import write_text
 from fireteam.trees import Team
 
@@ -24,12 +22,12 @@ Rows = Iterator[dict[str, Any]]
 
 
 def save_tables(findings: Findings, folder: Path) -> None:
-    in_arena = is_in_arena(findings.study)
-    for table in [_runs, _summary, _tests, _generality, *([_claims, _agents] if in_arena else [])]:
+    has_paper = bool(findings.study.environments[0].game.sight)
+    for table in [_runs, _summary, _tests, _generality, _claims, _agents]:
         path = folder / f"{table.__name__.removeprefix('_')}.csv"
         if rows := [*table(findings)]:
             names = dict.fromkeys(name for row in rows for name in row)
-            columns = [name for name in names if in_arena or not name.startswith("paper_")]
+            columns = [name for name in names if has_paper or not name.startswith("paper_")]
             cells = ([_cell(row.get(name)) for name in columns] for row in rows)
             write_csv(path, [str(_cell(name)) for name in columns], cells)
         else:
@@ -57,10 +55,11 @@ def edited_teams(findings: Findings, folder: Path) -> list[str]:
     """The names of the files in `teams` that no longer hold their run's team."""
     edited = []
     for environment, runs in zip(findings.study.environments, findings.outcomes, strict=True):
-        language = task_for(environment.scenario).language
         for run, outcome in runs.items():
             path = folder / "teams" / _team_name(environment, run)
-            if path.exists() and not holds_team(path, Team.parse(outcome.team, language)):
+            if path.exists() and not holds_team(
+                path, Team.parse(outcome.team, environment.game.language)
+            ):
                 edited.append(path.name)
     return edited
 
@@ -79,7 +78,7 @@ def _cell(value: object) -> object:
 def _runs(findings: Findings) -> Rows:
     for environment, runs in zip(findings.study.environments, findings.outcomes, strict=True):
         for run, outcome in runs.items():
-            figures = outcome.model_dump(exclude={"format", "team", "agents"})
+            figures = outcome.model_dump(exclude={"format", "team", "agents"}, exclude_none=True)
             # A game may give its measures any names, such as "seed".
             figures |= {f"measure_{n}": value for n, value in figures.pop("measures", {}).items()}
             yield {**environment.settings, "run": run, **figures}
@@ -106,7 +105,7 @@ def _summary(findings: Findings) -> Rows:
 
 def _tests(findings: Findings) -> Rows:
     environments, places = findings.study.environments, places_in_paper(findings.study)
-    for measure in subject_of(findings.study.scenario).tested:
+    for measure in tested_figures(findings):
         for each in findings.comparisons(measure):
             published = paper.P_VALUES.get((places[each.first], places[each.second]))
             yield {
@@ -130,7 +129,7 @@ def _generality(findings: Findings) -> Rows:
             yield {
                 "team": environments[home].label,
                 "environment": environments[away].label,
-                subject_of(findings.study.scenario).headline: figure,
+                tested_figures(findings)[-1]: figure,
                 "paper_wins": paper.GENERALITY.get((places[home], places[away])),
             }
 
@@ -140,6 +139,8 @@ def _claims(findings: Findings) -> Rows:
 
 
 def _agents(findings: Findings) -> Rows:
+    if not findings.best[0].agents:
+        return
     roles = {member: role.name for role in find_roles(findings) for member in role.members}
     every = [it for runs in findings.outcomes for run in runs.values() for it in run.agents]
     used = {*GOALS[: Goal.GO_TO_POST + 1], *(goal for habits in every for goal in habits.goals)}

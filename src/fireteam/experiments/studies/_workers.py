@@ -9,8 +9,8 @@ from typing import Any, Protocol
 from fireteam.runs._cluster import Cluster
 from fireteam.runs._progress import Observer
 
-Work = Callable[..., str]
-Results = Generator[tuple[int, str], None, None]
+Work = Callable[..., Any]
+Results = Generator[tuple[int, Any], None, None]
 
 
 class Workers(Protocol):
@@ -22,12 +22,14 @@ class Workers(Protocol):
 
 
 class Cores:
-    def __init__(self, threads: int) -> None:
-        self._threads = threads
+    """It does up to `side_by_side` jobs at once, and shares the threads among them."""
+
+    def __init__(self, threads: int, side_by_side: int) -> None:
+        self._threads, self._side_by_side = threads, side_by_side
 
     def do(self, work: Work, jobs: Sequence[tuple[Any, ...]]) -> Results:
-        pool, brake = ThreadPoolExecutor(self._threads), _Brake()
-        each = max(self._threads // max(len(jobs), 1), 1)
+        pool, brake = ThreadPoolExecutor(self._side_by_side), _Brake()
+        each = max(self._threads // max(min(len(jobs), self._side_by_side), 1), 1)
         try:
             futures = {
                 pool.submit(work, *job, threads=each, observer=brake): index

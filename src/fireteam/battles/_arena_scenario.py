@@ -1,13 +1,13 @@
-"""A scenario whose games take several environments in turn. Both games in the arena have one."""
+"""What the scenarios of the arena's two games share, such as a mix of environments."""
 
 from abc import abstractmethod
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, ClassVar, Self, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self, TypeVar
 
 import pydantic
 
-from fireteam.arena._rules import FAR
+from fireteam.arena._rules import FAR, Side
 from fireteam.arena._scenario import ArenaScenario, NamedMap
 from fireteam.arena._teams import fitted
 from fireteam.battles._named_teams import NamedTeam
@@ -19,7 +19,7 @@ from fireteam.runs._grid import (
     label,
     resolve_lists,
 )
-from fireteam.runs._task import RunScenario
+from fireteam.runs._scenario import RunScenario
 from fireteam.search._settings import SearchSettings
 from fireteam.storage._differences import word
 from fireteam.storage._settings import Number, Settings, merge, setting
@@ -62,6 +62,15 @@ class MixedScenario(ArenaScenario, RunScenario):
 
     mix: BaseMix
 
+    if TYPE_CHECKING:
+        # Each game's rules declare it, with their own defaults.
+        team: Side
+
+    @property
+    def team_size(self) -> int:
+        """How many agents the team has."""
+        return self.team.size
+
     @property
     @abstractmethod
     def language(self) -> Language: ...
@@ -87,6 +96,14 @@ class MixedScenario(ArenaScenario, RunScenario):
 
     def _values(self, name: str) -> tuple[Any, ...]:
         return getattr(self.mix, name) or (getattr(self, name),)
+
+    def _describe_views(self) -> str:
+        """A class with a sight of its own does not use the scenario's view."""
+        views = [
+            self._words("view") if each.sight is None else word(each.sight)
+            for each in self.team.classes
+        ]
+        return f"view {' and '.join(dict.fromkeys(views)) or self._words('view')}"
 
     def _words(self, name: str) -> str:
         words = map(word, self._values(name))

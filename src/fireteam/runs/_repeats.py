@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 
 from fireteam.runs._evaluator import Evaluator
-from fireteam.runs._progress import Observer, Stage
+from fireteam.runs._progress import Observer, StagesOnly
 from fireteam.search._trials import Results, Trial
 
 _WARNING = (
@@ -25,14 +25,12 @@ def checking_repeats(
         yield _RepeatCheck(evaluator, progress)
 
 
-class _Progress(Observer):
+class _Progress(StagesOnly):
     """It tells an observer of the games that were asked for, and not of the repeats."""
 
     def __init__(self, observer: Observer) -> None:
-        self._observer, self.games_left = observer, 0
-
-    def stage_began(self, stage: Stage, done: int, total: int | None) -> None:
-        self._observer.stage_began(stage, done, total)
+        super().__init__(observer)
+        self.games_left = 0
 
     def steps_ended(self, steps: int) -> None:
         if steps := min(steps, self.games_left):

@@ -8,39 +8,23 @@ from typing import Annotated, Any, ClassVar, Self
 
 import pydantic
 
-from fireteam._errors import InputError, quote
+from fireteam._errors import count, quote
 from fireteam.bridge._files import program_digests
-from fireteam.runs._folder import BEST_TEAM
-from fireteam.runs._task import VALIDATION_GAMES, RunScenario
+from fireteam.reports._reporting import reported
+from fireteam.runs._evaluating import evaluate
+from fireteam.runs._evaluation import Evaluation
+from fireteam.runs._evolving import evolve
+from fireteam.runs._finished import Run
+from fireteam.runs._game import Game
+from fireteam.runs._kinds import GAME_FILE
+from fireteam.runs._scenario import VALIDATION_GAMES, RunScenario, TeamSettings
 from fireteam.search._settings import MAX_GAMES, SearchSettings
-from fireteam.storage._files import checked_path, read_text
+from fireteam.storage._files import PathLike, checked_path, read_text
+from fireteam.storage._folder import BEST_TEAM
 from fireteam.storage._settings import Integer, Number, Settings, setting
-from fireteam.storage._toml import read_table
 from fireteam.trees import Language, Team
 
-# A game's folder stands for this file in it.
-GAME_FILE = "game.toml"
-_MAX_AGENTS = 1000
 _LEAST_SECONDS, _MOST_SECONDS = 0.01, 1_000_000
-
-
-def is_game_table(table: Mapping[str, Any]) -> bool:
-    """Whether these settings are a game file's, and not those of a scenario for the arena."""
-    return "command" in table or "play" in table or isinstance(table.get("language"), Mapping)
-
-
-def find_game_file(path: Path) -> Path | None:
-    """The game file that this path names, if it names one. Nothing is run."""
-    if checked_path(path).is_dir():
-        return path / GAME_FILE if (path / GAME_FILE).is_file() else None
-    if path.name == GAME_FILE:
-        return path
-    try:
-        # A pipe can be read only once, so it is left to be read as a scenario.
-        return path if path.is_file() and is_game_table(read_table(path)) else None
-    except InputError:
-        # Whatever reads it next says what is wrong with it.
-        return None
 
 
 def _split_command(given: object) -> object:
@@ -89,10 +73,6 @@ def _absolute(given: object) -> object:
     return str(Path(given).resolve()) if isinstance(given, str | os.PathLike) else given
 
 
-class _TeamSettings(Settings):
-    size: Integer = setting(1, "agents", 1, _MAX_AGENTS)
-
-
 class _StoredTeam(Settings):
     """A stored run holds the team's text, so that it needs the file no longer."""
 
@@ -107,7 +87,38 @@ class _SearchSettings(SearchSettings):
     start: _Team | None = setting(None, "a .team file to start from")
 
 
-class GameSettings(RunScenario):
+class ExternalGame(RunScenario):
+    """A game in any language: its words, its team's size, and the command that starts it.
+
+    Every verb of `fireteam` takes one. Making or loading one runs nothing.
+
+    Args:
+        **settings: The settings of a game file. Groups of them take dictionaries, and `language`
+            also takes a `Language`.
+
+    Raises:
+        InputError: A setting is missing, unknown or out of range.
+
+    Example:
+        >>> from pathlib import Path
+        >>>         >>> _ = Path("guard.py").write_text('''
+        ... from fireteam.trees import decide
+        ... def play(team, seed):
+        ...     return decide(team.trees[0], {"armed": True}) == ("fight",)
+        ... ''')
+        >>> _ = Path("game.toml").write_text('''
+        ... play = "guard.py:play"
+        ... language = {name = "guard", actions = ["hide", "fight"], conditions = ["armed"]}
+        ... ''')
+        >>> game = ExternalGame.load("game.toml", search={"generations": 1})
+        >>> game.describe()
+        'guard, 1 agent, seed 0'
+        >>> team = game.evolve(threads=1).team
+        >>> game.evaluate(team, games=10, threads=1).mean
+        1.0
+    """
+
+    _STARTS_A_PROGRAM: ClassVar[bool] = True
     _FREE: ClassVar[set[str]] = {
         "folder",
         "watch_command",
@@ -126,7 +137,7 @@ class GameSettings(RunScenario):
     known_errors: tuple[_Text, ...] = setting((), "parts of the text of errors that are harmless")
     validation_games: Integer = setting(VALIDATION_GAMES, "that judge a team", 1, MAX_GAMES)
     rules_version: Integer | str = setting(1, "of the game, to raise when you change it")
-    team: _TeamSettings = _TeamSettings()
+    team: TeamSettings = TeamSettings()
     language: _Language = setting(..., "the words of the game")
     search: _SearchSettings = _SearchSettings()
 
@@ -138,6 +149,61 @@ class GameSettings(RunScenario):
     def _file_digests(self) -> Mapping[str, str]:
         """Return a digest of each of the game's files, which a cluster's workers must share."""
         return program_digests(Path(self.folder), self.command or (), self.play)
+
+    @classmethod
+    def load(cls, path: PathLike, **changes: Any) -> Self:
+        """Read a game file.
+
+        Args:
+            path: The TOML file, or a folder that holds a `game.toml`.
+            **changes: Settings that take the place of the file's own.
+
+        Returns:
+            The game.
+
+        Raises:
+            InputError: The file cannot be read, or a setting is wrong.
+        """
+        is_folder = checked_path(path).is_dir()
+        return super().load(Path(path, GAME_FILE) if is_folder else path, **changes)
+
+    def describe(self) -> str:
+        """Return the language's name, the team's size and the seed, in a line."""
+        return f"{self.language.name}, {count(self.team_size, 'agent')}, seed {self.seed}"
+
+    def evolve(self, **options: Any) -> Run:
+        """Evolve a team, and judge it on seeds that the search never saw.
+
+        Args:
+            **options: Those of `fireteam.evolve`, such as `out`, `resume` and `threads`.
+
+        Returns:
+            The finished run.
+        """
+        return reported(evolve)(self, **options)
+
+    def evaluate(self, team: Team, **options: Any) -> Evaluation:
+        """Play the seeds 0, 1, 2 and so on, which no search uses.
+
+        Args:
+            team: A team in the game's language.
+            **options: Those of `fireteam.evaluate`, such as `games` and `threads`.
+
+        Returns:
+            Each game's score, and the means of the measures.
+        """
+        return evaluate(team, self, **options)
+
+    def _game(self) -> Game:
+        # The game's module imports this one.
+        from fireteam.bridge._game import FileGame
+
+        return FileGame(self)
+
+    @classmethod
+    def _claims(cls, table: Mapping[str, Any], path: Path) -> bool:
+        has_words = isinstance(table.get("language"), Mapping)
+        return path.name == GAME_FILE or "command" in table or "play" in table or has_words
 
     @classmethod
     def _resolve_paths(cls, table: dict[str, Any], folder: Path) -> None:
@@ -164,7 +230,7 @@ class GameSettings(RunScenario):
         return self
 
 
-def parsed_team(stored: _StoredTeam | None, settings: GameSettings) -> Team | None:
+def parsed_team(stored: _StoredTeam | None, settings: ExternalGame) -> Team | None:
     if not stored:
         return None
     team = Team.parse(stored.trees, settings.language, stored.name)

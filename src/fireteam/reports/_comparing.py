@@ -4,21 +4,22 @@ from collections.abc import Iterable, Mapping
 from functools import partial
 from pathlib import Path
 
-from fireteam._errors import InputError, quote
+from fireteam._errors import InputError
 from fireteam._threads import check_threads
 from fireteam.experiments.comparing._adaptations import compare_adaptations
 from fireteam.experiments.comparing._comparison import Comparison
-from fireteam.experiments.comparing._entries import AdaptEntry, Given, read_entries
-from fireteam.experiments.comparing._teams import Game, compare_teams, plan_contest
+from fireteam.experiments.comparing._entries import Given, is_of_adapt, read_entries
+from fireteam.experiments.comparing._teams import compare_teams
 from fireteam.reports._comparison_page import comparison_page
 from fireteam.reports._templates import check_page_path, save_page
 from fireteam.runs._progress import Observer
+from fireteam.runs._scenario import Playable
 from fireteam.storage._files import PathLike
 
 
 def compare(
     entries: Iterable[Given] | Mapping[str, Given],
-    scenario: Game | None = None,
+    scenario: Playable | None = None,
     *,
     games: int | None = None,
     seed: int | None = None,
@@ -33,8 +34,8 @@ def compare(
     Args:
         entries: From 2 to 20 teams, runs or results of `adapt`, or the paths of their files and
             folders. A dictionary gives them names.
-        scenario: The game for the teams: a scenario of the arena, an `ExternalGame` or an
-            `OwnGame`. By default it is that of the first run, or else the paper's.
+        scenario: Any game, for the teams. By default it is that of the first run, or else the
+            paper's.
         games: How many each team plays; by default, 1,000, or a game's `validation_games`.
         seed: Chooses other games. In a game of your own, it is the first of the seeds.
         out: An HTML page to write.
@@ -60,28 +61,24 @@ def compare(
         >>> compare(teams, Scenario(view=500), games=30).verdict
         'get_rockets has a higher win rate than wait: ...'
     """
-    threads, observer = check_threads(threads), observer or Observer()
-    if not isinstance(scenario, Game | None):
-        raise TypeError(f"expected a scenario, not {quote(scenario)}; Scenario.load reads a file")
+    check_threads(threads)
     if out is not None:
         check_page_path(Path(out))
     named = read_entries(entries)
-    adapted = {name: each for name, each in named.items() if isinstance(each, AdaptEntry)}
-    teams = {name: each for name, each in named.items() if not isinstance(each, AdaptEntry)}
-    if adapted and teams:
+    adapted = [name for name, each in named.items() if is_of_adapt(each)]
+    if adapted and (others := [name for name in named if name not in adapted]):
         raise InputError(
-            f"{next(iter(adapted))} is of adapt, and {next(iter(teams))} is a team; "
+            f"{adapted[0]} is of adapt, and {others[0]} is a team; "
             "compare teams with teams, and adapt with adapt"
         )
     if adapted:
         if (scenario, games, seed) != (None, None, None):
             raise InputError("runs of adapt are compared as they were played, with no settings")
-        result, series = compare_adaptations(adapted)
+        result, series = compare_adaptations(named)
         page = partial(comparison_page, series=series)
     else:
-        contest = plan_contest(teams, scenario, games, seed)
-        result = compare_teams(teams, contest, threads, observer)
-        page = partial(comparison_page, teams=contest.teams)
+        result, teams = compare_teams(named, scenario, games, seed, threads, observer or Observer())
+        page = partial(comparison_page, teams=teams)
     if out is not None:
         save_page(Path(out), page(result))
     return result

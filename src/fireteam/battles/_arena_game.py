@@ -1,0 +1,153 @@
+"""What the arena's two games have in common, as a `Game`."""
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from random import Random
+from typing import Any
+
+from fireteam._errors import require_type
+from fireteam.arena._arena import RULES_VERSION
+from fireteam.arena._playbooks import load_playbook
+from fireteam.arena._rules import Side
+from fireteam.arena._teams import fitted, in_language, parse_team, playable_trees
+from fireteam.battles._arena_evaluator import ArenaEvaluator, endings_of
+from fireteam.battles._arena_scenario import (
+    MixedScenario,
+    environment_names,
+    opponent_names,
+    short_environment_names,
+)
+from fireteam.runs._evaluation import Evaluation, Tally
+from fireteam.runs._game import Ending, Game, GameFigure
+from fireteam.runs._progress import Observer
+from fireteam.search._trials import Results, Values
+from fireteam.search.coevolution._coevolution import Opposition
+from fireteam.storage._files import PathLike
+from fireteam.trees import Team
+from fireteam.trees._playbook import Playbook
+
+# Evaluations count their games from 0, and can never reach as far as these.
+_FIRST_PRUNING_GAME, FIRST_SEARCH_GAME = 2**61, 2**62
+
+
+class ArenaGame(Game, ABC):
+    """A game that is won, lost or drawn, in the environments of a mix."""
+
+    scenario: MixedScenario
+    figure_names = ("fitness", "win_rate", "nodes")
+    headline, objective = "win_rate", "wins"
+    efforts = ("fought", "moving")
+    needs_checks, is_thread_safe, is_drawn, numbers_games = False, True, True, True
+    most_games = 10**9
+    # This is in the units of the objective `wins`, and is worth about one win in a hundred.
+    pruning_tolerance = 0.02
+    # The sets of words that its engine can play.
+    word_sets: Collection[str]
+    evaluator_kind: Callable[..., ArenaEvaluator[Any]]
+
+    def __init__(self, scenario: MixedScenario, start: Team | None, their_side: Side) -> None:
+        super().__init__(
+            scenario,
+            scenario.language,
+            start=start and in_language(start, scenario.language),
+            opposition=Opposition(their_side.size, their_side.class_names),
+            rules=RULES_VERSION,
+        )
+        self.classes, self.fresh_games = scenario.team.class_names, 5000
+        self._environments = short_environment_names(scenario)
+
+    def open(
+        self, threads: int | None, observer: Observer, *, measured: bool = False
+    ) -> ArenaEvaluator[Any]:
+        return self.evaluator_kind(self.scenario, threads, observer, measured=measured)
+
+    def parse_team(self, text: str, source: str = "team") -> Team:
+        return parse_team(text, source)
+
+    def read_playbook(self, path: PathLike) -> Playbook:
+        return load_playbook(path)
+
+    def fitted(self, team: Team) -> Team:
+        require_type(team, Team, "load_team")
+        playable_trees(team, self.scenario.team, self.word_sets)
+        return fitted(team, self.scenario.team)
+
+    def in_own_language(self, team: Team) -> Team:
+        return in_language(self.fitted(team), self.language)
+
+    def seeds(self, games: Sequence[int]) -> Sequence[int]:
+        """Start in any environment. A search's own numbers step evenly, and would miss some."""
+        count = len(self._environments)
+        first = FIRST_SEARCH_GAME + games[0] * count + Random(games[0]).randrange(count)
+        return range(first, first + len(games))
+
+    def spare_seeds(self, purpose: str, games: range) -> Sequence[int]:
+        first = _FIRST_PRUNING_GAME if purpose == "pruning" else FIRST_SEARCH_GAME
+        return range(first + games.start, first + games.stop)
+
+    def describe_games(self, seeds: range) -> str:
+        return self.scenario.describe()
+
+    def state(self) -> dict[str, float]:
+        return {}
+
+    def figures(self, team: Team, results: Results) -> dict[str, float]:
+        return {
+            "fitness": self._reported_fitness(_sums(results), team.nodes),
+            "win_rate": float(results.measures["wins"].mean()),
+            "nodes": team.nodes,
+        }
+
+    def headlines(self, results: Results) -> Values:
+        return results.measures["wins"]
+
+    def evaluation(self, team: Team, batches: Iterable[Results]) -> Evaluation:
+        """Each batch goes round the environments, starting with the first."""
+        sums, outcomes = Counter[str](), list[int]()
+        for results in batches:
+            sums.update(_sums(results))
+            outcomes += results.measures["wins"].astype(int).tolist()
+        names, team = environment_names(self.scenario), self.fitted(team)
+        parts = {name: outcomes[first :: len(names)] for first, name in enumerate(names)}
+        wins, losses = int(sums["wins"]), int(sums["losses"])
+        every_tree = sum(map(len, team.trees_for(self.scenario.team_size)))
+        return Evaluation(
+            tuple(outcomes),
+            wins=wins,
+            losses=losses,
+            draws=len(outcomes) - wins - losses,
+            fitness=self._reported_fitness(sums, team.nodes if team.classes else every_tree),
+            updates=int(sums["updates"]),
+            environments=tuple(
+                Tally(name, len(part), sum(part)) for name, part in parts.items() if len(names) > 1
+            ),
+        )
+
+    def compared(self, results: Results) -> Iterator[GameFigure]:
+        wins, places = results.measures["wins"], self._environments
+        yield GameFigure("Win rate", wins, is_share=True)
+        for first, place in enumerate(places if len(places) > 1 else ()):
+            yield GameFigure(f"Win rate with {place}", wins[first :: len(places)], is_share=True)
+        yield GameFigure("Loss rate", results.measures["losses"], is_share=True)
+        for name, style in self.styles.items():
+            yield GameFigure(style.title, results.measures[name])
+
+    def endings(self, results: Results) -> list[Ending]:
+        return endings_of(results)
+
+    def environment_names(self) -> list[str]:
+        return self._environments
+
+    def opponents(self, seeds: Sequence[int], results: Results) -> list[str]:
+        names = opponent_names(self.scenario)
+        return [names[seed % len(names)] for seed in seeds]
+
+    @abstractmethod
+    def _reported_fitness(self, sums: Mapping[str, float], nodes: int) -> float:
+        """Return the fitness that results show, from the `_sums` of a team's games."""
+
+
+def _sums(results: Results) -> dict[str, float]:
+    sums = {name: float(values.sum()) for name, values in results.measures.items()}
+    return sums | {"games": len(results), "score": float(results.scores.sum())}

@@ -1,0 +1,136 @@
+"""The settings that every game for trees has. Each kind of game adds its own."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Protocol, Self
+
+import pydantic
+
+from fireteam._errors import InputError, count, quote, require_type
+from fireteam.search._settings import MAX_GAMES, SearchSettings
+from fireteam.search.map_elites._settings import GallerySettings
+from fireteam.storage._scenario import BaseScenario
+from fireteam.storage._settings import Integer, Settings, setting, validate
+from fireteam.trees import Language, Team
+
+if TYPE_CHECKING:
+    from fireteam.runs._game import Game
+
+VALIDATION_GAMES, MAX_AGENTS = 1000, 1000
+
+
+class Playable(Protocol):
+    """Whatever a verb takes as its game: a scenario, or something that can make one."""
+
+    def _scenario(self) -> "RunScenario": ...
+
+
+class RunScenario(BaseScenario):
+    """The part of a game that is stored with its results. `_game` gives the part that plays."""
+
+    # A run may be resumed with other values of these settings.
+    _FREE: ClassVar[set[str]] = set()
+    # These settings, and this `vary`, are the defaults of a study.
+    _STUDY: ClassVar[Mapping[str, Any]] = {}
+    # A stored scenario of this kind is played only if the user named its file or folder.
+    _STARTS_A_PROGRAM: ClassVar[bool] = False
+
+    search: SearchSettings
+    gallery: GallerySettings = GallerySettings()
+
+    @property
+    @abstractmethod
+    def team_size(self) -> int: ...
+
+    @abstractmethod
+    def describe(self) -> str: ...
+
+    @abstractmethod
+    def _game(self) -> "Game": ...
+
+    def _scenario(self) -> Self:
+        return self
+
+    @classmethod
+    def _claims(cls, table: Mapping[str, Any], path: Path) -> bool:
+        """Tell whether the settings in a file are of this kind."""
+        return False
+
+    @classmethod
+    def _is_home_of(cls, team: Team) -> bool:
+        """Tell whether this kind's default scenario is where the team plays if none is named."""
+        return False
+
+
+class TeamSettings(Settings):
+    size: Integer = setting(1, "agents", 1, MAX_AGENTS)
+
+
+def _team_text(given: object) -> str:
+    # Only a stored scenario gives text, and that has the heading of a team's file.
+    if not (isinstance(given, str) and "\n" in given):
+        require_type(given, Team, "Team.load")
+    return str(given)
+
+
+_TeamText = Annotated[str, pydantic.BeforeValidator(_team_text)]
+
+
+class CodeScenario(RunScenario):
+    """The settings of a game that only a program holds, so that no file can bring it back."""
+
+    _FREE: ClassVar[set[str]] = {"validation_games"}
+
+    language: str = setting(..., "of a game of your own")
+    words: str = setting(..., "of that language")
+    team: TeamSettings
+    start: _TeamText | None = setting(None, "the team to start from")
+    opponent: _TeamText | None = setting(None, "the other team, in a game of two")
+    validation_games: Integer = setting(VALIDATION_GAMES, "that judge a team", 1, MAX_GAMES)
+    search: SearchSettings = SearchSettings()
+
+    _language: Language
+    _make_game: Callable[["CodeScenario"], "Game"]
+
+    @classmethod
+    def of(
+        cls,
+        language: Language,
+        team_size: int,
+        make_game: Callable[["CodeScenario"], "Game"],
+        **settings: Any,
+    ) -> Self:
+        """Make the scenario of the game that `make_game` builds from it."""
+        if not isinstance(team_size, int) or not 1 <= team_size <= MAX_AGENTS:
+            cause = f"should be from 1 to {MAX_AGENTS:,}, not {quote(team_size)}"
+            raise InputError(f"team_size: {cause}")
+        words = " ".join(node.name for node in language.nodes)
+        table = {"language": language.name, "words": words, "team": {"size": team_size}}
+        scenario = validate(cls, table, None)
+        scenario._language, scenario._make_game = language, make_game
+        return scenario.replace(**settings)
+
+    @property
+    def team_size(self) -> int:
+        return self.team.size
+
+    def describe(self) -> str:
+        return f"{self.language}, {count(self.team_size, 'agent')}, seed {self.seed}"
+
+    def _game(self) -> "Game":
+        return self._make_game(self)
+
+    def replace(self, **changes: Any) -> Self:
+        if isinstance(start := changes.get("start"), Team):
+            self._game().fitted(start)
+        return super().replace(**changes)
+
+    def _with_table(self, table: Mapping[str, Any], source: object) -> Self:
+        scenario = super()._with_table(table, source)
+        scenario._language, scenario._make_game = self._language, self._make_game
+        return scenario
+
+    @classmethod
+    def _claims(cls, table: Mapping[str, Any], path: Path) -> bool:
+        return isinstance(table.get("language"), str) and "words" in table
