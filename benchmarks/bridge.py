@@ -15,7 +15,7 @@ import dask
 from distributed import Client, LocalCluster
 
 from fireteam.bridge import ExternalGame
-from fireteam.bridge._play import game_evaluator
+from fireteam.runs._playing import playing
 from fireteam.runs._progress import Observer, Stage
 from fireteam.search._trials import Trial
 from fireteam.trees import Language, Team
@@ -67,7 +67,7 @@ def local_rounds(games: int, rounds: int) -> tuple[list[float], list[float]]:
     """For each round, the bridge's share of a game's own time, and the gain from a second copy."""
     game, trials = paced_game("work", WORK_SECONDS), [Trial(TEAM, range(games))]
     costs, gains = [], []
-    with game_evaluator(game, 1, Observer()) as one, game_evaluator(game, 2, Observer()) as two:
+    with playing(game._game(), 1, Observer()) as one, playing(game._game(), 2, Observer()) as two:
         # This starts the second copy, and plays most of the games that are ever played twice.
         for evaluator in (one, two):
             evaluator.play([Trial(TEAM, range(2 * games))])

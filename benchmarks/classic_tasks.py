@@ -11,8 +11,8 @@ from typing import Any
 import gymnasium
 from deap import algorithms, base, gp, tools
 
-from fireteam import StopSearch
-from fireteam.own_game import OwnGame, OwnGeneration
+from fireteam import GenerationSummary, StopSearch
+from fireteam.own_game import OwnGame
 from fireteam.trees import Language, Team, decide
 
 CART = ["position", "velocity", "angle", "angular_velocity"]
@@ -65,7 +65,7 @@ def ours(task: str, seed: int, cap: int) -> tuple[int, int] | None:
     found: list[tuple[int, int]] = []
     is_solution = cache(lambda team: solves(_policy(team, names)))
 
-    def check(row: OwnGeneration) -> None:
+    def check(row: GenerationSummary) -> None:
         if row.team and is_solution(row.team):
             found.append((row.games_played, row.team.nodes))
             raise StopSearch

@@ -13,7 +13,7 @@ from unittest.mock import patch
 from arguments import parser
 from tables import heading, row
 
-from fireteam import Evaluation, FlagScenario, Observer, evaluate, evolve
+from fireteam import Evaluation, FlagScenario, evaluate, evolve
 from fireteam.arena import _flag_game, _short_matches
 from fireteam.arena._teams import parse_team
 from fireteam.battles._flag_evaluator import FlagEvaluator
@@ -58,7 +58,7 @@ def judge(name: str, team: Team, scenario: FlagScenario, games: int) -> None:
 def share_outside_engine(scenario: FlagScenario, games: int) -> float:
     """Measure the share of the processor's time in which a thread holds Python's lock."""
     evaluator, inside = FlagEvaluator(scenario, 1), []
-    evaluator.compile(Observer())
+    evaluator.__enter__()
     gc.collect()
 
     def timed(*arguments: Any) -> None:

@@ -20,8 +20,8 @@ from tree_games import HELD_OUT, measured_duel
 
 import fireteam
 from fireteam import Gallery, GalleryTeam, Scenario
+from fireteam.battles._evaluator import BattleEvaluator
 from fireteam.experiments.galleries._measures import means_of
-from fireteam.games._kinds import arena_evaluator
 from fireteam.own_game import OwnGame
 from fireteam.runs._outcomes import Outcomes
 from fireteam.search._trials import Results, Trial
@@ -48,7 +48,7 @@ class Game(NamedTuple):
 
 def arena(tiny: bool) -> Game:
     scenario = Scenario(view=350, max_updates=300) if tiny else Scenario(view=350)
-    evaluator = arena_evaluator(scenario, 1, measured=True)
+    evaluator = BattleEvaluator(scenario, 1, measured=True)
     return Game(
         lambda seed, search: fireteam.gallery(
             scenario.replace(seed=seed, search=search), threads=1, tiers=() if tiny else TIERS

@@ -17,8 +17,8 @@ from tables import heading, row
 from fireteam import Scenario
 from fireteam.arena import _batches
 from fireteam.arena._arena import ENDING, Arena
-from fireteam.games._run import evolve
-from fireteam.runs._folder import RunFolder
+from fireteam.runs._evolving import evolve
+from fireteam.runs._run_folder import RunWriter
 from fireteam.search.paper._paper import PaperSearch
 
 PARTS = [
@@ -26,7 +26,7 @@ PARTS = [
     ("breeding", PaperSearch, "_breed"),
     ("playing", Arena, "_play_batch"),
     ("encoding", _batches, "flatten"),
-    ("saving", RunFolder, "save"),
+    ("saving", RunWriter, "save"),
 ]
 PAPER = {"population": 100, "generations": 100, "games": 20}
 SMALL = {"population": 30, "generations": 20, "games": 10}

@@ -16,12 +16,13 @@ from tables import heading, row
 from fireteam import Findings, Observer
 from fireteam._threads import check_threads
 from fireteam.experiments.studies import _doherty as paper
-from fireteam.experiments.studies._folder import StudyFolder
+from fireteam.experiments.studies._folder import read_findings
 from fireteam.experiments.studies._roles import find_likeness, find_roles, mean_habits
 from fireteam.experiments.studies._survey import sites_of, survey
 from fireteam.reports._landscape_report import measure_texts, prediction_text
 from fireteam.statistics._estimates import estimate
 from fireteam.statistics._inference import SIGNIFICANT
+from fireteam.storage._folder import STUDY, Folder
 
 PACKS = {name: Path(__file__).with_name(f"{name}.jsonl") for name in ("study", "shared-perception")}
 
@@ -43,7 +44,7 @@ def unpack(packed: Path, folder: Path) -> None:
 def stored(name: str) -> Findings:
     with tempfile.TemporaryDirectory() as temporary:
         unpack(PACKS[name], folder := Path(temporary, name))
-        return StudyFolder(folder).findings()
+        return read_findings(Folder(folder, STUDY))
 
 
 def places(found: Findings) -> list[tuple[float, float]]:
@@ -113,7 +114,7 @@ def main() -> None:
     if given.unpack or given.pack:
         for name, packed in PACKS.items():
             if given.pack:
-                StudyFolder(given.pack / name).findings()  # This refuses any other folder.
+                read_findings(Folder(given.pack / name, STUDY))  # This refuses any other folder.
                 pack(given.pack / name, packed)
             elif (given.unpack / name).exists():
                 flags.error(f"{given.unpack / name} exists already")

@@ -15,7 +15,7 @@ from unittest.mock import patch
 from tables import heading, row
 
 from fireteam import Scenario, evaluate, load_team
-from fireteam.games._run import evolve
+from fireteam.runs._evolving import evolve
 from fireteam.search.race import _breeding
 from fireteam.statistics._estimates import Estimate, estimate
 from fireteam.trees import Team

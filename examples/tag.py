@@ -10,7 +10,8 @@ from statistics import fmean
 
 from mpe2 import simple_tag_v4
 
-from fireteam.own_game import OwnGame, Scores
+from fireteam import Evaluation
+from fireteam.own_game import OwnGame
 from fireteam.trees import Language, Team, decide
 
 LANGUAGE = Language(
@@ -102,7 +103,7 @@ def main(budget: int = 2000, games: int = 400, out: Path = Path("runs/tag")) -> 
     )
     chasing = game.evaluate(Team.parse("def every_agent(): return chase", LANGUAGE), games=games)
     print(run.team)
-    print("Random play:", Scores(tuple(map(play_at_random, range(games)))))
+    print("Random play:", Evaluation(tuple(map(play_at_random, range(games)))))
     print("Plain chasing:", chasing)
     print("Evolved:", run.validation)
     print("Evolved, less chasing:", run.validation - chasing)

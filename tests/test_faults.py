@@ -12,13 +12,12 @@ import pytest
 from fireteam import InputError, MatchScenario, Observer, Scenario, Study
 from fireteam.adaptation import Play, Playbook
 from fireteam.cli._numbered import numbered_folder
-from fireteam.experiments.galleries._run import gallery_run
+from fireteam.experiments.galleries._making import gallery
 from fireteam.experiments.playbooks._adapting import adapt_playbook
 from fireteam.experiments.studies._studying import study
-from fireteam.games._run import evolve
 from fireteam.matches._adapting import adapt
 from fireteam.own_game import OwnGame
-from fireteam.own_game._run import own_task
+from fireteam.runs._evolving import evolve
 from fireteam.storage._files import PARTIAL_SUFFIX, write_text
 from tests.folders import contents
 from tests.galleries import skirmish
@@ -51,18 +50,8 @@ def calling_plays(length, out, **options):
 
 def exhibiting(length, out, **_):
     game = OwnGame(skirmish.LANGUAGE, skirmish.play, processes=1)
-    task = own_task(
-        game.language,
-        1,
-        seed=0,
-        search={"generations": length, **SIZES},
-        start=None,
-        validation_games=2,
-        rules_version=1,
-        gallery={"cells": 2, "plays": 1},
-    )
-    work = gallery_run(task, out=out, resume=True, observer=Observer(), on_generation=print)
-    game._answered(work, None, out)
+    search = {"generations": length, **SIZES}
+    gallery(game, out=out, resume=True, search=search, validation_games=2, cells=2, plays=1)
 
 
 each_command = pytest.mark.parametrize("work", [evolving, studying, adapting, calling_plays])

@@ -18,7 +18,9 @@ from fireteam.arena import LANGUAGE
 from fireteam.battles._evaluator import BattleEvaluator
 from fireteam.matches._commander_kinds import commanders_for, make_commander
 from fireteam.matches._games import GAMES
-from fireteam.runs._folder import RunFolder
+from fireteam.runs._checkpoint import read_stored, restored
+from fireteam.runs._kinds import stored_scenario
+from fireteam.storage._folder import RUN, Folder
 from tests.promises.test_format_1 import STORED
 
 
@@ -62,7 +64,10 @@ STORED_BY_US = {
     "race/scenario.toml": read_scenario,
     "team.json": read_learner,
     "bayes.json": read_learner,
-    "race/checkpoint.json": lambda path: RunFolder(path.parent).read(Scenario, LANGUAGE),
+    "race/checkpoint.json": lambda path: (
+        restored(read_stored(path), LANGUAGE, path),
+        stored_scenario(Folder(path.parent, RUN)),
+    ),
 }
 HABITS = {
     "windows": lambda text: "\ufeff" + text.replace("\n", "\r\n"),

@@ -7,11 +7,13 @@ from fireteam import InputError, Scenario, evaluate, evolve, load_team
 from fireteam.arena import LANGUAGE
 from fireteam.arena._teams import parse_team
 from fireteam.battles._evaluator import BattleEvaluator
-from fireteam.battles._task import BattleTask
+from fireteam.battles._game import Battle
 from fireteam.rl import ACTIONS, SENSORS, ArenaBatch, TeamPolicy, parallel_env
-from fireteam.runs._folder import RunFolder
-from fireteam.runs._loop import run
+from fireteam.runs._checkpoint import read_stored, restored
+from fireteam.runs._loop import run_loop
+from fireteam.runs._progress import Observer
 from fireteam.search._trials import Trial, answered
+from fireteam.storage._folder import RUN, folder_for
 from fireteam.storage._scenario import complete_text
 from fireteam.trees import Team
 from tests.teams import CLASSES, EXAMPLES, SQUAD
@@ -36,7 +38,7 @@ def test_classes_set_the_size_and_survive_a_file(tmp_path):
     assert (CLASSES.team.size, CLASSES.team.full_health, CLASSES.enemy.size) == (4, 260, 3)
     assert recounted(CLASSES, gunner=1).team.class_names == ("scout", "gunner", "medic")
     scenario = CLASSES.replace(search={"start": team_of(ROLES)})
-    (tmp_path / "saved.toml").write_text(complete_text(scenario))
+    (tmp_path / "saved.toml").write_text(complete_text(scenario, tmp_path))
     assert Scenario.load(tmp_path / "saved.toml") == scenario
 
 
@@ -105,15 +107,18 @@ def test_further_words_change_no_game_of_a_team_that_does_not_use_them():
 def test_a_race_gives_each_class_a_tree_and_resumes(tmp_path):
     play = BattleEvaluator(SMALL, 1).play
 
-    def finished(generations, **folder):
-        task = BattleTask(SMALL.replace(search={"generations": generations}))
-        task.validation_games = 2
-        return answered(run(task, **folder), play)
+    def finished(generations, out=None, resume=False):
+        game = Battle(SMALL.replace(search={"generations": generations}))
+        game.validation_games = 2
+        return answered(
+            run_loop(game, game.search(), folder_for(out, RUN, resume), resume, Observer()), play
+        )
 
     finished(1, out=tmp_path)
     resumed, unbroken = finished(2, out=tmp_path, resume=True), finished(2)
     assert (resumed.team, resumed.history) == (unbroken.team, unbroken.history)
-    checkpoint, _ = RunFolder(tmp_path).read(Scenario, SMALL.language)
+    path = tmp_path / "checkpoint.json"
+    checkpoint = restored(read_stored(path), SMALL.language, path)
     assert {team.classes for team in checkpoint.generation.teams} == {CLASSES.team.class_names}
     assert load_team(tmp_path / "best.team") == resumed.team
 

@@ -5,7 +5,7 @@ import pytest
 
 from fireteam import InputError, Scenario, evaluate, load_team
 from fireteam.arena._arena import Arena
-from fireteam.games._run import evolve
+from fireteam.runs._evolving import evolve
 from fireteam.runs._progress import Observer
 from tests.folders import contents
 from tests.teams import SQUAD

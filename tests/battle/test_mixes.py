@@ -76,7 +76,7 @@ def test_files_are_read_from_the_scenarios_folder_and_stored_whole(tmp_path):
     scenario = Scenario.load(path)
     assert scenario.mix.opponent == ("script", SQUAD)
     (tmp_path / "rival.team").unlink()
-    path.write_text(complete_text(scenario))
+    path.write_text(complete_text(scenario, tmp_path))
     assert Scenario.load(path) == scenario
 
 

@@ -23,7 +23,7 @@ def test_a_complete_scenario_reads_back_exactly(tmp_path, name):
     scenario = Scenario(
         map=layout, seed=2**63 - 1, view=0.1 + 200.2, search={"paper": {"elites": []}}
     )
-    assert load(tmp_path, complete_text(scenario)) == scenario
+    assert load(tmp_path, complete_text(scenario, tmp_path)) == scenario
 
 
 def test_a_partial_table_keeps_its_own_defaults(tmp_path):

@@ -7,11 +7,12 @@ from pathlib import Path
 import pytest
 
 from fireteam import FlagScenario, InputError, MatchScenario, OpenArenaScenario
-from fireteam.games._loading import load_scenario
-from fireteam.games._run import evolve
 from fireteam.matches._adapting import adapt
 from fireteam.matches._commander_kinds import VETERANS
-from fireteam.matches._folder import MatchFolder
+from fireteam.matches._folder import recorded_scenario
+from fireteam.runs._evolving import evolve
+from fireteam.runs._kinds import find_scenario
+from fireteam.storage._folder import MATCHES, Folder
 from fireteam.storage._scenario import complete_text
 from tests.cli.conftest import fireteam  # noqa: F401
 from tests.flag_battle.teams import RAIDERS_TEXT
@@ -48,9 +49,9 @@ def run(fireteam):  # noqa: F811
 
 def test_a_run_goes_through_every_command_without_the_files_that_it_named(run):
     validation = json.loads(run("evolve flags.toml --out whole --json"))["validation"]
-    evolve(load_scenario("flags.toml", search={"generations": 1}), out="parts")
+    evolve(find_scenario("flags.toml").load(search={"generations": 1}), out="parts")
     Path("raiders.team").unlink(), Path("table.toml").unlink()
-    evolve(load_scenario("parts", search={"generations": 2}), out="parts", resume=True)
+    evolve(find_scenario("parts").load(search={"generations": 2}), out="parts", resume=True)
     assert "flags against rush/raiders.team/table.toml" in Path("whole/report.html").read_text()
     Path("whole/report.html").unlink()
     assert contents(Path("parts")) == contents(Path("whole"))
@@ -78,14 +79,14 @@ def test_pruning_plays_flags(run):
 
 def test_init_writes_the_default_scenario(run):
     assert "fireteam evolve new.toml" in run("init --game flags new.toml")
-    assert load_scenario("new.toml") == FlagScenario()
+    assert find_scenario("new.toml").load() == FlagScenario()
 
 
 def test_a_scenario_is_the_same_however_it_is_saved_and_once_it_is_stored(run):
-    clean = load_scenario("flags.toml")
-    for text in [complete_text(clean), *(change(SMALL) for change in HABITS.values())]:
+    clean = find_scenario("flags.toml").load()
+    for text in [complete_text(clean, Path()), *(change(SMALL) for change in HABITS.values())]:
         Path("saved.toml").write_bytes(text.encode())
-        assert load_scenario("saved.toml") == clean
+        assert find_scenario("saved.toml").load() == clean
 
 
 def test_a_saved_learner_plays_the_splits_that_it_learned(run):
@@ -138,7 +139,7 @@ def test_a_team_plays_either_side_of_adapt_in_both_colours(run):
 def test_a_folder_of_adapt_keeps_its_own_copy_of_a_team(run):
     adapt(MatchScenario(opponent="raiders.team", runs=1, captures=1), control=False, out="kept")
     Path("raiders.team").unlink()
-    scenario = MatchFolder(Path("kept")).scenario().replace(runs=2)
+    scenario = recorded_scenario(Folder("kept", MATCHES)).replace(runs=2)
     assert len(adapt(scenario, out="kept", resume=True).runs) == 2
 
 

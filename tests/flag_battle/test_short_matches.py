@@ -10,7 +10,7 @@ from fireteam import FlagScenario, MatchScenario, evaluate, load_team
 from fireteam._flags import BLUE, RED, Change
 from fireteam.arena._flag_game import FlagArena
 from fireteam.battles._flag_evaluator import FlagEvaluator
-from fireteam.battles._flag_task import FlagTask
+from fireteam.battles._flag_game import FlagBattle
 from fireteam.matches._commander_kinds import make_commander
 from fireteam.matches._commanders import Trees
 from fireteam.matches._matches import play_match
@@ -127,7 +127,7 @@ def test_the_measures_tell_styles_apart_and_change_no_game():
     # Four run for their flag. One carries it back, while three stay to fight at their base.
     assert (rush["forward"], rush["possession"]) == pytest.approx((11 / 16, 0.5), abs=0.1)
     assert 0.5 < fetch["armed"] < 1
-    assert rush.keys() >= {*FlagTask.styles, *FlagTask.efforts}
+    assert rush.keys() >= {*FlagBattle.styles, *FlagBattle.efforts}
     assert rush["updates"] == played(RUSHERS, **settings).measures["updates"][0]
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from fireteam import Scenario, evaluate, gallery, load_team
-from fireteam.battles._mix import opponent_names
+from fireteam.battles._arena_scenario import opponent_names
 from tests.cli.conftest import fireteam  # noqa: F401
 from tests.galleries import skirmish
 from tests.teams import team_of

@@ -3,8 +3,7 @@
 import pytest
 
 from fireteam import InputError
-from fireteam.games._kinds import environments_of, open_evaluator, task_for
-from fireteam.games._loading import load_scenario, read_team
+from fireteam.own_game._evaluator import open_evaluator
 from fireteam.runs._progress import Observer
 from fireteam.search._trials import Trial
 

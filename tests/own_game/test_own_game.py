@@ -5,7 +5,8 @@ from pathlib import Path
 import pytest
 
 from fireteam import InputError
-from fireteam.own_game import OwnGame, PlayError, Scores
+from fireteam.own_game import OwnGame, PlayError
+from fireteam.runs._evaluation import Evaluation
 from fireteam.trees import Language, Team
 from tests.own_game.guard import GAME, HIDE, LANGUAGE, SMALL, play, small_run
 from tests.teams import SQUAD
@@ -130,10 +131,10 @@ def test_pruning_cuts_only_what_does_not_matter():
 
 
 def test_scores_compare_seed_by_seed():
-    lead = Scores((3, 5, 10)) - Scores((2, 3, 7))
+    lead = Evaluation((3, 5, 10)) - Evaluation((2, 3, 7))
     assert (lead.mean, lead.margin) == (2, pytest.approx(4.3027 / 3**0.5, abs=1e-4))
     with pytest.raises(InputError, match="same number of games"):
-        lead - Scores((1,))
+        lead - Evaluation((1,))
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 
 import fireteam
 from fireteam.cli._app import app
-from fireteam.experiments.studies._study_file import StudyFile
+from fireteam.experiments.studies._study_file import study_file
 from fireteam.storage._settings import Settings
 
 RECORD = Path(__file__).with_name("interface.txt")
@@ -45,7 +45,8 @@ def lines():
     found += _settings("Map", fireteam.arena.Map)
     found += [
         f"setting Study {key}"
-        for key in StudyFile.model_fields.keys() - fireteam.Scenario.model_fields
+        for key in study_file(fireteam.Scenario).model_fields.keys()
+        - fireteam.Scenario.model_fields
     ]
     found += [f"node {node.name}" for node in fireteam.arena.LANGUAGE.nodes]
     return sorted(set(found))

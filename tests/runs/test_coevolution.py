@@ -60,7 +60,7 @@ def test_the_folder_holds_the_opponent_and_the_cross_table(finished):
 
 
 def test_a_stopped_run_goes_on_to_the_same_folder(tmp_path, monkeypatch):
-    monkeypatch.setattr("fireteam.own_game._run.run_report", lambda *_, **__: "")
+    monkeypatch.setattr("fireteam.reports._run_report.run_report", lambda *_, **__: "")
     for name, generations in [("whole", 9), ("resumed", 6), ("resumed", 9)]:
         out, search = tmp_path / name, {"coevolve": True, "generations": generations}
         game().evolve(search=search, out=out, resume=out.exists(), validation_games=20)

@@ -7,11 +7,14 @@ import pytest
 
 from fireteam import InputError
 from fireteam.own_game._evaluator import open_evaluator
-from fireteam.own_game._run import own_task
-from fireteam.runs._loop import run
-from fireteam.runs._task import Conclusion
+from fireteam.runs._finished import Conclusion
+from fireteam.runs._game import CodeGame
+from fireteam.runs._loop import run_loop
+from fireteam.runs._progress import Observer
+from fireteam.runs._scenario import CodeScenario
 from fireteam.search._trials import Trial, answered
 from fireteam.search.race._race import RaceSearch
+from fireteam.storage._folder import RUN, Folder
 from tests.folders import contents
 from tests.own_game.guard import LANGUAGE, play
 
@@ -39,10 +42,8 @@ def last_stage(finished, generation):
 def remember(out, generations, make=Remembering):
     out.mkdir(exist_ok=True)
     search = {"generations": generations, "race": {"population": 12}}
-    task = own_task(
-        LANGUAGE, 1, seed=0, search=search, start=None, validation_games=5, rules_version=1
-    )
-    work = run(task, out=out, resume=True, search=task.search(make), last_stage=last_stage)
+    game = CodeScenario.of(LANGUAGE, 1, CodeGame, search=search, validation_games=5)._game()
+    work = run_loop(game, game.search(make), Folder(out, RUN), True, Observer(), last_stage)
     with open_evaluator(play, 1, 1) as evaluator:
         return answered(work, evaluator.play)
 

@@ -14,8 +14,8 @@ import pytest
 import fireteam
 from fireteam import InputError, MatchScenario, Observer, Scenario
 from fireteam.cli._app import app
-from fireteam.games._run import evolve
 from fireteam.own_game import Evolution, OwnGame, PlayError
+from fireteam.runs._evolving import evolve
 from fireteam.trees import decide
 from tests.folders import contents
 from tests.own_game.guard import LANGUAGE, play

@@ -6,8 +6,8 @@ from random import Random
 import pytest
 
 from fireteam import InputError, Scenario, StopSearch, evaluate
-from fireteam.games._run import evolve
 from fireteam.own_game import OwnGame
+from fireteam.runs._evolving import evolve
 from fireteam.trees import Team
 from tests.folders import contents
 from tests.own_game.guard import LANGUAGE, play

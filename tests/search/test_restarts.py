@@ -79,7 +79,7 @@ def test_no_games_go_to_islands_while_they_could_not_help(monkeypatch):
 
 def test_a_run_resumes_in_the_middle_of_an_islands_life(tmp_path, monkeypatch):
     monkeypatch.setattr(_restarts, "_LIFE", 400)
-    monkeypatch.setattr("fireteam.own_game._run.run_report", lambda *_, **__: "")
+    monkeypatch.setattr("fireteam.reports._run_report.run_report", lambda *_, **__: "")
     game = OwnGame(GUARD, play, processes=1)
     whole = game.evolve(search={"budget": 1400}, validation_games=1)
 

@@ -3,8 +3,8 @@ from random import Random
 import pytest
 
 from fireteam import Study
-from fireteam.experiments.studies._battles import Habits, Outcome
 from fireteam.experiments.studies._findings import Findings
+from fireteam.experiments.studies._jobs import Habits, Outcome
 from fireteam.experiments.studies._roles import find_likeness, find_roles
 
 

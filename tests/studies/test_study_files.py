@@ -6,7 +6,6 @@ import pytest
 import fireteam
 from fireteam import InputError, Study
 from fireteam.experiments.studies._doherty import PLACES
-from fireteam.experiments.studies._places import place_in_paper
 from fireteam.experiments.studies._study import study_differences, study_text
 from tests.teams import SQUAD_TEXT
 
@@ -26,14 +25,14 @@ def labels(study):
 
 def test_the_default_is_the_papers():
     study = Study()
-    assert [place_in_paper(each.scenario) for each in study.environments] == PLACES
+    assert [each.place_in_paper for each in study.environments] == PLACES
     assert (study.runs, study.scenario.search.method) == (20, "paper")
     assert study.environments[0].for_run(7).seed == 7
 
 
 def test_another_game_is_not_set_beside_the_papers_numbers():
     for each in Study().replace(map="rooms").environments:
-        assert place_in_paper(each.scenario) is None
+        assert each.place_in_paper is None
 
 
 def test_two_seeds_share_no_run():
@@ -67,7 +66,7 @@ def test_a_stored_study_needs_none_of_the_files_that_it_named(load, tmp_path):
     )
     for name in ("mine.toml", "foe.team", "squad.team"):
         (tmp_path / name).unlink()
-    again = load(study_text(study))
+    again = load(study_text(study, Path()))
     assert again.environments == study.environments
     assert len(again.environments) == 8
     assert study_differences(again, study) == []

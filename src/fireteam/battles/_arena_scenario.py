@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self, TypeVar
 
 import pydantic
 
-from fireteam.arena._rules import FAR, Side
+from fireteam.arena._rules import FAR
 from fireteam.arena._scenario import ArenaScenario, NamedMap
 from fireteam.arena._teams import fitted
 from fireteam.battles._named_teams import NamedTeam
@@ -64,12 +64,12 @@ class MixedScenario(ArenaScenario, RunScenario):
 
     if TYPE_CHECKING:
         # Each game's rules declare it, with their own defaults.
-        team: Side
+        team: Any = None
 
     @property
     def team_size(self) -> int:
         """How many agents the team has."""
-        return self.team.size
+        return int(self.team.size)
 
     @property
     @abstractmethod

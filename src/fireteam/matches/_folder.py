@@ -5,12 +5,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import Literal
 
 import pydantic
 
 from fireteam._errors import InputError
-from fireteam._flags import SIDES, STATES
+from fireteam._flags import SIDES
 from fireteam.adaptation import load_learner
 from fireteam.matches._commander_files import naming_copies, save_copies
 from fireteam.matches._decisions import Decision, read_decisions, save_decisions
@@ -31,15 +30,6 @@ _CONTROL = "control"
 class _CaptureRow(pydantic.BaseModel, allow_inf_nan=False):
     seconds: float
     ours: bool
-
-
-class _DecisionRow(_CaptureRow):
-    event: str
-    state: Literal[STATES]  # type: ignore[valid-type]
-    defend: pydantic.NonNegativeInt
-    roam: pydantic.NonNegativeInt
-    escort: pydantic.NonNegativeInt
-    attack: pydantic.NonNegativeInt
 
 
 def recorded_scenario(folder: Folder) -> MatchSettings:

@@ -43,7 +43,7 @@ def run_loop(
     """
     if isinstance(search, Coevolution):
         last_stage = partial(cross_table, game, search, observer)
-    writer = folder and RunWriter(folder, game, search, resume)
+    writer = RunWriter(folder, game, search, resume) if folder else None
     return _run(game, search, writer, observer, last_stage)
 
 
@@ -155,5 +155,5 @@ def _summary(game: Game, row: Row, leader: Team | None = None) -> GenerationSumm
             fields[f"{which}_measures"][name] = value
         else:
             fields[column] = value
-    scores = {f"{which}_score": row[f"{which}_{game.headline}"] for which in ("best", "mean")}
-    return GenerationSummary(**fields | scores)
+    fields |= {f"{which}_score": row[f"{which}_{game.headline}"] for which in ("best", "mean")}
+    return GenerationSummary(**fields)

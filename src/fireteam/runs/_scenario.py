@@ -124,7 +124,7 @@ class CodeScenario(RunScenario):
     def replace(self, **changes: Any) -> Self:
         if isinstance(start := changes.get("start"), Team):
             self._game().fitted(start)
-        return super().replace(**changes)
+        return super().replace(**changes | {"search": changes.get("search") or {}})
 
     def _with_table(self, table: Mapping[str, Any], source: object) -> Self:
         scenario = super()._with_table(table, source)

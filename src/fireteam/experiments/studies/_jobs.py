@@ -91,8 +91,8 @@ def play_run(scenario: RunScenario, *, threads: int, observer: Observer) -> Outc
         }
     if game.is_drawn:
         found["agents"] = _habits(run.team, game)
-    sizes = {"games_played": run.games_played, "nodes": run.team.nodes}
-    return Outcome(format=FORMAT, seed=scenario.seed, team=str(run.team), **sizes, **found)
+    found |= {"games_played": run.games_played, "nodes": run.team.nodes}
+    return Outcome(format=FORMAT, seed=scenario.seed, team=str(run.team), **found)
 
 
 def play_tour(

@@ -164,7 +164,8 @@ def file_name(environment: Environment) -> str:
 def study_text(study: Study, folder: Path) -> str:
     """Write a study's file, which holds its maps and teams, and depends on no default."""
     table = dict(study.scenario) | {"runs": study.runs, "vary": study.vary}
-    return complete_text(study_file(type(study.scenario)).model_validate(table), folder)
+    kind: type[RunScenario] = type(study.scenario)
+    return complete_text(study_file(kind).model_validate(table), folder)
 
 
 def recorded_study(folder: Folder, like: RunScenario | None = None) -> Study:
