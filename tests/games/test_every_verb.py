@@ -118,7 +118,9 @@ def test_evaluate_and_compare_agree(case):
 
 
 def test_a_team_for_another_game_is_refused(case):
-    team = Team.parse("def every_agent(): return sing", Language("opera", actions=["sing"]))
+    team = Team.parse(
+        "def every_agent(): return sing", Language("opera", actions=["sing"], conditions=["cue"])
+    )
     with pytest.raises(InputError, match="language"):
         fireteam.evaluate(team, case.game)
 
