@@ -1,4 +1,4 @@
-"""The public interface, as a line for each thing that a program could rely on.
+"""What the user docs show of the interface, as a line for each thing that a program may rely on.
 
 To record additions: python -m tests.promises.interface
 """
@@ -21,6 +21,7 @@ import fireteam
 from fireteam.cli._app import app
 from fireteam.experiments.studies._study_file import study_file
 from fireteam.storage._settings import Settings
+from tests.test_docs import PAGES
 
 RECORD = Path(__file__).with_name("interface.txt")
 
@@ -39,7 +40,7 @@ def public_names():
 
 
 def lines():
-    found = [*_commands(), *_Python().lines()]
+    found = [*commands(), *_Python().lines()]
     for name in ("Scenario", "FlagScenario", "MatchScenario", "OpenArenaScenario"):
         found += _settings(name, getattr(fireteam, name))
     found += _settings("Map", fireteam.arena.Map)
@@ -49,10 +50,28 @@ def lines():
         - fireteam.Scenario.model_fields
     ]
     found += [f"node {node.name}" for node in fireteam.arena.LANGUAGE.nodes]
-    return sorted(set(found))
+    shown = words_in_the_docs()
+    return sorted({line for line in found if _subject_of(line) in shown})
 
 
-def _commands():
+def words_in_the_docs():
+    """Only a whole word that is set as code counts, so "Runs" does not document `Run`."""
+    text = "".join(page.read_text("utf-8") for page in PAGES if page.name != "architecture.md")
+    code = " ".join(re.findall(r"```.*?```|`[^`]+`", text, re.DOTALL))
+    return set(re.findall(r"--[\w-]+|\w+", code))
+
+
+def _subject_of(line):
+    """The parameter, flag, setting or name that a line is about."""
+    kind, owner, *rest = line.split(" ")
+    if kind == "python":
+        name, _, parameter = owner.partition("(")
+        return re.findall(r"\w+", parameter.partition("=")[0] or name.partition("[")[0])[-1]
+    is_flag_or_setting = rest and rest[0] != "argument"
+    return rest[0].rpartition(".")[2] if is_flag_or_setting else owner
+
+
+def commands():
     root = typer.main.get_command(app)
     for name, command in {"fireteam": root, **root.commands}.items():
         yield f"command {name}"
@@ -83,10 +102,6 @@ class _Python:
     def __init__(self):
         self._waiting = list(public_names().items())
         self._seen = {id(thing) for _, thing in self._waiting}
-        # A class that was reached only through annotations keeps those lines when it gets a name.
-        recorded = set(RECORD.read_text().splitlines())
-        old_names = {f"<{name.rpartition('.')[2]}>": thing for name, thing in self._waiting}
-        self._waiting += [pair for pair in old_names.items() if f"python {pair[0]}" in recorded]
 
     def lines(self):
         while self._waiting:

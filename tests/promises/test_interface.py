@@ -1,12 +1,10 @@
 """A program that works with one release works with every later one."""
 
-import re
 from collections import Counter
 
 import pytest
 
 from tests.promises import interface
-from tests.test_docs import PAGES
 
 RECORDED = set(interface.RECORD.read_text().splitlines())
 
@@ -20,7 +18,7 @@ def test_nothing_has_been_taken_away_or_changed(present):
     assert sorted(RECORDED - present) == []
 
 
-def test_nothing_is_public_by_accident(present):
+def test_all_that_the_docs_show_is_recorded(present):
     assert sorted(present - RECORDED) == [], interface.__doc__
 
 
@@ -31,8 +29,5 @@ def test_each_name_has_one_home():
 
 def test_each_name_and_flag_is_in_the_docs():
     words = {name.rpartition(".")[2] for name in interface.public_names()}
-    words |= {line.split()[2] for line in RECORDED if line.startswith("command") and " --" in line}
-    # Only a whole word that is set as code counts, so "Runs" does not document `Run`.
-    text = "".join(page.read_text("utf-8") for page in PAGES)
-    code = " ".join(re.findall(r"```.*?```|`[^`]+`", text, re.DOTALL))
-    assert sorted(words - set(re.findall(r"--[\w-]+|\w+", code))) == []
+    words |= {line.split()[2] for line in interface.commands() if " --" in line}
+    assert sorted(words - interface.words_in_the_docs()) == []

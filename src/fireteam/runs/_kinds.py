@@ -94,7 +94,9 @@ def stored_scenario(folder: Folder, table: Mapping[str, Any] | None = None) -> R
     if (kind := kind_of(table, source)) is not CodeScenario:
         return validate(kind, table, source)
     # Format 1 did not store the language, and so cannot give more than its name.
-    language = stored_language(folder) or Language(table["language"], ["act"], ["sense"])
+    language = stored_language(folder) or Language(
+        table["language"], actions=["act"], conditions=["sense"]
+    )
     return CodeScenario.of(language, 1, CodeGame)._with_table(table, source)
 
 
