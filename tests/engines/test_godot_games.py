@@ -141,6 +141,7 @@ def test_errors_are_found_however_the_output_is_cut(size):
         b"\x1b[1;31mUSER ERROR:\x1b[0m two\r\nlines\r\n   at: push_error (b.cpp:2)\r\n"
         b"   GDScript backtrace:\n       [0] _fail (res://addons/fireteam/squad.gd:3)\n"
         b"       [1] run (res://unit.gd:4)\nSHADER ERROR: dull\n   at: (null) (:1)\n"
+        b"ERROR: no sound card\n   at: init (drivers/alsa/audio_driver_alsa.cpp:90)\n"
         b"SCRIPT ERROR: last\n          at: g (res://level.gd:5)\n"
     )
     reader, found = ErrorReader(), []

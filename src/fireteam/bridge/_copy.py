@@ -115,24 +115,27 @@ class Copy:
                 if isinstance(fault, GameTimeoutError | GameReportedError) or not tries_left:
                     raise InputError("\n".join(lines)) from None
 
+    def play_next(self, request: protocol.Request) -> protocol.Result:
+        """Play one game, in a new process if the present one is not fit for another."""
+        notes = {_WORN_NOTE: 1} if self._is_worn else {}
+        if self.games and (self._is_worn or self.is_always_fresh):
+            self._drop()
+        result = self.play(request)
+        result.notes.update(notes)
+        return result
+
     def play(self, request: protocol.Request) -> protocol.Result:
         """Play one game. After a crash, or a hang in a used process, try once more in a new one."""
         request = request._replace(opponent=request.opponent or self.program.opponent)
-        is_replaced = self._is_worn
-        if self.games and (self._is_worn or self.is_always_fresh):
-            self._drop()
         try:
-            result = self._attempt(request)
+            return self._attempt(request)
         except GameFaultError as fault:
             is_endless = isinstance(fault, GameTimeoutError) and not self.games
             is_final = is_endless or isinstance(fault, GameReportedError) or request.watch
             error = self._error(fault, request)
             if is_final or self._is_closed:
                 raise error from None
-            result = self._second_attempt(request, str(fault))
-        if is_replaced:
-            result.notes[_WORN_NOTE] = 1
-        return result
+            return self._second_attempt(request, str(fault))
 
     def play_once(self, team: Team, seed: int, *, watch: bool) -> protocol.Result:
         """Play a team against the program's own opponent. A watched game has no second try."""
@@ -162,7 +165,7 @@ class Copy:
         if number == 1:
             self.first = self.latest[-1]
         assert self._wear
-        self._is_worn = self._wear.is_worn_after(time.monotonic() - began)
+        self._is_worn |= self._wear.is_worn_after(time.monotonic() - began)
         return result
 
     def _second_attempt(self, request: protocol.Request, cause: str) -> protocol.Result:

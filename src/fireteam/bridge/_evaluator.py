@@ -130,7 +130,7 @@ def _play_in_turn(
 ) -> None:
     try:
         for index, request in _taken(waiting):
-            ended.put((index, copy.play(request)))
+            ended.put((index, copy.play_next(request)))
     except Exception as error:
         ended.put(error)
 

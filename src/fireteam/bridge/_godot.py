@@ -14,6 +14,10 @@ _ERROR = re.compile(
     rf"(?<!SHADER )(?:USER )?(?:SCRIPT )?ERROR: (?P<text>.*(?:\n(?!{_HEADING}).*){{0,20}}?)"
     r"\n +at: .*(?:\n[ \t]+\S.*)*\n"
 )
+# These parts of the engine only draw and sound, and fail on a machine that lacks the devices.
+_DEVICE = re.compile(
+    r" at: .*\((?:\./)?(?:servers/(?:audio|rendering)|drivers/(?!unix|windows|png)|platform/)"
+)
 _SCRIPT_PLACE = re.compile(r"\(((?:res://|/).*:\d+)\)$", re.MULTILINE)
 _KEPT_CHARACTERS = 8000
 _CLASS_NAME = re.compile(r"^(?:@\w+(?:\(.*?\))? +|extends +\S+ +)*class_name +(\w+)", re.MULTILINE)
@@ -50,6 +54,8 @@ class ErrorReader:
             if not is_complete and not self._unread[found.end() :][:1].strip():
                 return
             self._unread = self._unread[found.end() :]
+            if _DEVICE.search(found[0]):
+                continue
             places = [each for each in _SCRIPT_PLACE.findall(found[0]) if "/fireteam/" not in each]
             text = " ".join(found["text"].split())
             yield PrintedError(f"{places[0]}: {text}" if places else text, found[0].strip())
