@@ -223,7 +223,7 @@ def test_a_game_that_only_fails_to_repeat_is_no_leak_and_checks_cost_little(guar
 
 @pytest.mark.parametrize(
     ("habits", "games"),
-    [(["grows=150000000", "sleep=0.3"], 4), pytest.param(["slows"], 65, marks=pytest.mark.slow)],
+    [(["grows=150000000", "sleep=0.5"], 4), pytest.param(["slows"], 65, marks=pytest.mark.slow)],
 )
 def test_a_copy_that_grows_large_or_slow_is_started_again(guard, habits, games):
     (results,) = played(guard(*habits), Trial(HIDER, range(games)))
