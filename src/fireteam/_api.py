@@ -25,6 +25,7 @@ from fireteam.reports._replay import Replay
 from fireteam.reports._reporting import report
 from fireteam.reports._watching import watch
 from fireteam.runs import _evolving
+from fireteam.runs._checking import Checkup, check
 from fireteam.runs._evaluating import evaluate
 from fireteam.runs._evaluation import Evaluation
 from fireteam.runs._finished import Run
@@ -42,6 +43,7 @@ study = _reporting.reported(_studying.study)
 
 __all__ = [
     "Adaptation",
+    "Checkup",
     "Comparison",
     "Evaluation",
     "Findings",
@@ -64,6 +66,7 @@ __all__ = [
     "Study",
     "adapt",
     "adapt_playbook",
+    "check",
     "compare",
     "evaluate",
     "evolve",

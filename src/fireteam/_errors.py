@@ -19,6 +19,10 @@ class InputError(ValueError):
     """
 
 
+class GameFailedError(RuntimeError):
+    """A user's game failed while it was being played."""
+
+
 class Terminated(SystemExit):
     """A signal told the command to end. Unlike a game's own `sys.exit()`, this is no fault."""
 

@@ -4,6 +4,7 @@ import pytest
 from fireteam import InputError, Scenario
 from fireteam.arena import Map
 from fireteam.arena._arena import Arena
+from fireteam.arena._fitting import FLAG_MAPS
 from tests.arena.stage import BATTLE_MAPS, Stage
 
 BASE = """
@@ -91,3 +92,7 @@ def test_weapons_that_could_overflow_the_engine_are_refused(tmp_path):
 def test_a_misspelt_map_name():
     with pytest.raises(InputError, match="did you mean 'pillars'"):
         Map.load("pilars")
+
+
+def test_the_maps_that_are_said_to_have_flags_are_those_that_do():
+    assert [name for name in Map.built_in() if Map.load(name).team.flag] == [*FLAG_MAPS]

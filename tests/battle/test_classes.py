@@ -10,7 +10,7 @@ from fireteam.battles._evaluator import BattleEvaluator
 from fireteam.battles._game import Battle
 from fireteam.rl import ACTIONS, SENSORS, ArenaBatch, TeamPolicy, parallel_env
 from fireteam.runs._checkpoint import read_stored, restored
-from fireteam.runs._loop import run_loop
+from fireteam.runs._loop import RunLoop
 from fireteam.runs._progress import Observer
 from fireteam.search._trials import Trial, answered
 from fireteam.storage._folder import RUN, folder_for
@@ -111,7 +111,7 @@ def test_a_race_gives_each_class_a_tree_and_resumes(tmp_path):
         game = Battle(SMALL.replace(search={"generations": generations}))
         game.validation_games = 2
         return answered(
-            run_loop(game, game.search(), folder_for(out, RUN, resume), resume, Observer()), play
+            RunLoop(game, folder_for(out, RUN, resume), resume, Observer()).work(), play
         )
 
     finished(1, out=tmp_path)

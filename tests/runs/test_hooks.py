@@ -9,7 +9,7 @@ from fireteam import InputError
 from fireteam.own_game._evaluator import open_evaluator
 from fireteam.runs._finished import Conclusion
 from fireteam.runs._game import CodeGame
-from fireteam.runs._loop import run_loop
+from fireteam.runs._loop import RunLoop
 from fireteam.runs._progress import Observer
 from fireteam.runs._scenario import CodeScenario
 from fireteam.search._trials import Trial, answered
@@ -32,7 +32,7 @@ class Remembering(RaceSearch):
         return winner._replace(generation=replace(generation, notes={"n": "finished"}))
 
 
-def last_stage(finished, generation):
+def last_stage(search, finished, generation):
     leaders = generation.groups["leaders"]
     batch = yield [Trial(team, range(3)) for team in leaders]
     files = {f"of/{len(leaders)}-{n}.team": str(team) for n, team in enumerate(leaders)}
@@ -43,7 +43,7 @@ def remember(out, generations, make=Remembering):
     out.mkdir(exist_ok=True)
     search = {"generations": generations, "race": {"population": 12}}
     game = CodeScenario.of(LANGUAGE, 1, CodeGame, search=search, validation_games=5)._game()
-    work = run_loop(game, game.search(make), Folder(out, RUN), True, Observer(), last_stage)
+    work = RunLoop(game, Folder(out, RUN), True, Observer(), make, last_stage).work()
     with open_evaluator(play, 1, 1) as evaluator:
         return answered(work, evaluator.play)
 

@@ -12,6 +12,8 @@ from fireteam.arena._layout import Layout, Point
 from fireteam.arena._navigation import Grid
 from fireteam.arena._rules import Rules
 
+FLAG_MAPS = ("canyon", "forts", "yard")
+
 
 def check_capacity(rules: Rules, layout: Layout) -> None:
     for name, side, base in [
@@ -51,9 +53,8 @@ def check_layout(layout: Layout) -> None:
 
 def flag_stands(layout: Layout, touch: float) -> list[Point]:
     if not layout.team.flag or not layout.enemy.flag:
-        fit = [name for name in Layout.built_in() if Layout.load(name).team.flag]
         key = "enemy.flag" if layout.team.flag else "team.flag"
-        raise _error(layout, key, f"is missing; the maps with flags are {', '.join(fit)}")
+        raise _error(layout, key, f"is missing; the maps with flags are {', '.join(FLAG_MAPS)}")
     if math.dist(layout.team.flag, layout.enemy.flag) <= 2 * touch:
         raise _error(layout, "enemy.flag", "is so near the other that one agent could touch both")
     return [layout.team.flag, layout.enemy.flag]

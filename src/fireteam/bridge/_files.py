@@ -1,22 +1,65 @@
-"""Digests of the files that make up a game's program."""
+"""Digests of the files in a game's folder, by which an edit is noticed."""
 
 import hashlib
-from collections.abc import Sequence
-from contextlib import suppress
+import os
+from collections.abc import Collection, Iterator
+from functools import lru_cache
+from itertools import islice
 from pathlib import Path
 
-from fireteam.runs._reach import Reach
+from fireteam.storage._folder import Folder
+
+# For each kind of source, this begins a line that is only a comment.
+_COMMENTS = {
+    **dict.fromkeys((".gd", ".py", ".rb", ".sh"), b"#"),
+    **dict.fromkeys((".c", ".h", ".cc", ".cpp", ".hpp", ".cs", ".go", ".rs"), b"//"),
+    **dict.fromkeys((".java", ".js", ".kt", ".swift", ".ts"), b"//"),
+    **dict.fromkeys((".godot", ".tscn", ".tres"), b";"),
+    ".lua": b"--",
+}
+CODE = {*_COMMENTS, ".dll", ".dylib", ".exe", ".jar", ".pck", ".res", ".scn", ".so", ".wasm"}
+# A user or the game itself often writes such files for other reasons, so a change to one of them
+# is an edit only if the game then plays differently.
+DATA = {".cfg", ".csv", ".dat", ".ini", ".json", ".toml", ".tsv", ".txt", ".xml", ".yaml", ".yml"}
+DATA |= {".ldtk", ".tmj", ".tmx"}
+_MOST_FILES = 5000
 
 
-def program_digests(folder: Path, command: Sequence[str], play: str | None) -> dict[str, str]:
-    """Those that the command or `play` names within the folder, and those that Python imports."""
-    digests = {}
-    named = [folder / word for word in (*command, (play or "").rpartition(":")[0])]
-    for file in named:
-        # Most words of a command name no file.
-        with suppress(OSError):
-            if file.is_relative_to(folder):
-                digests[str(file)] = hashlib.sha256(file.read_bytes()).hexdigest()
-                if file.suffix == ".py":
-                    named += Reach(file).files - {*named}
-    return digests
+def digests(folder: Path, suffixes: Collection[str], named: Collection[str] = ()) -> dict[str, str]:
+    """Digest the folder's files of these kinds, and any that are `named`, by their paths in it."""
+    found = (path for path in _files(folder) if path.suffix.lower() in suffixes)
+    paths = {path.relative_to(folder).as_posix(): path for path in islice(found, _MOST_FILES)}
+    paths |= {Path(name).as_posix(): folder / name for name in named if _is_program(name)}
+    known = {}
+    for name, path in paths.items():
+        if os.path.isfile(path) and os.access(path, os.R_OK):  # noqa: PTH113 (It never raises.)
+            known[name] = _digest(path, (status := path.stat()).st_mtime_ns, status.st_size)
+    return known
+
+
+def _is_program(word: str) -> bool:
+    """Tell a word of a command that may name a program here from one that names a log, say."""
+    return not Path(word).anchor and Path(word).suffix.lower() not in {*DATA, ".log"}
+
+
+def _files(folder: Path) -> Iterator[Path]:
+    """Walk the folder, without caches, libraries and folders of results."""
+    for parent, folders, names in os.walk(folder):
+        folders[:] = sorted(name for name in folders if _is_the_games(Path(parent, name)))
+        yield from (Path(parent, name) for name in sorted(names))
+
+
+def _is_the_games(folder: Path) -> bool:
+    is_cache = folder.name.startswith(".") or folder.name in ("__pycache__", "node_modules", "obj")
+    return not (is_cache or (folder / "pyvenv.cfg").exists() or Folder.find(folder))
+
+
+@lru_cache(maxsize=4 * _MOST_FILES)
+def _digest(path: Path, *_version: int) -> str:
+    """Comments on lines of their own, blank lines and the kind of line ending do not count."""
+    if not (comment := _COMMENTS.get(path.suffix.lower())):
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()[:16]
+    lines = (line.rstrip() for line in path.read_bytes().splitlines())
+    code = (line for line in lines if line and not line.lstrip().startswith(comment))
+    return hashlib.sha256(b"\n".join(code)).hexdigest()[:16]

@@ -27,11 +27,6 @@ class NamedFunction(FileFunction):
         with self.imported() as function:
             return function(*arguments)
 
-    def load(self) -> None:
-        """Raise whatever importing the function does."""
-        with self.imported():
-            pass
-
     @contextmanager
     def imported(self) -> Iterator[Play]:
         # What the game prints must not get into a command's own output, such as its JSON.

@@ -1,7 +1,7 @@
 """The game of a game file, as a `Game`: a program, or a function in a Python file."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -10,15 +10,20 @@ from fireteam._threads import check_threads
 from fireteam.bridge import ExternalGame
 from fireteam.bridge._copy import Copy, Program
 from fireteam.bridge._evaluator import results_of, running_copies
+from fireteam.bridge._files import CODE, DATA, digests
 from fireteam.bridge._function import NamedFunction
 from fireteam.bridge._scenario import parsed_team
 from fireteam.own_game._evaluator import open_evaluator
+from fireteam.own_game._fingerprint import code_of
 from fireteam.runs._evaluator import Evaluator
 from fireteam.runs._game import Game
 from fireteam.runs._progress import Observer
 from fireteam.search._trials import Results, Trial
 from fireteam.search.coevolution._coevolution import Opposition
 from fireteam.trees import Team
+
+# A game that hangs is tried twice, and `check` must still end within a minute.
+_SECONDS_IN_A_CHECK = 20
 
 
 class FileGame(Game):
@@ -60,6 +65,25 @@ class FileGame(Game):
             copy.start()
             return results_of([copy.play_once(team, seed, watch=True)])
 
+    def code(self) -> Mapping[str, str]:
+        if command := self.scenario.command:
+            return digests(Path(self.scenario.folder), CODE, named=command)
+        return code_of(self._named_function(), f"the code of {self.scenario.play}")
+
+    def data(self) -> Mapping[str, str]:
+        return digests(Path(self.scenario.folder), DATA)
+
+    def for_checking(self) -> "FileGame":
+        limit = self.scenario.time_limit
+        is_default = limit == ExternalGame.model_fields["time_limit"].default
+        return (
+            FileGame(self.scenario.replace(time_limit=_SECONDS_IN_A_CHECK)) if is_default else self
+        )
+
+    def _named_function(self) -> NamedFunction:
+        file, _, name = str(self.scenario.play).rpartition(":")
+        return NamedFunction(Path(self.scenario.folder, file), name)
+
     def _program(self, command: tuple[str, ...]) -> Program:
         file = self.scenario
         limits = file.time_limit, file.start_limit
@@ -76,11 +100,7 @@ class FileGame(Game):
     def _function(
         self, processes: int, time_limit: float | None
     ) -> AbstractContextManager[Evaluator]:
-        """The file is imported now, so that a fault in it is not blamed on a team."""
-        file, _, name = str(self.scenario.play).rpartition(":")
-        function = NamedFunction(Path(self.scenario.folder, file), name)
-        function.load()
-        agents = self.scenario.team_size
+        function, agents = self._named_function(), self.scenario.team_size
         return open_evaluator(
             function, agents, processes, opponent=self._opponent, time_limit=time_limit
         )

@@ -9,7 +9,6 @@ from typing import Annotated, Any, ClassVar, Self
 import pydantic
 
 from fireteam._errors import count, quote
-from fireteam.bridge._files import program_digests
 from fireteam.reports._reporting import reported
 from fireteam.runs._evaluating import evaluate
 from fireteam.runs._evaluation import Evaluation
@@ -22,6 +21,7 @@ from fireteam.search._settings import MAX_GAMES, SearchSettings
 from fireteam.storage._files import PathLike, checked_path, read_text
 from fireteam.storage._folder import BEST_TEAM
 from fireteam.storage._settings import Integer, Number, Settings, setting
+from fireteam.storage._toml import read_table
 from fireteam.trees import Language, Team
 
 _LEAST_SECONDS, _MOST_SECONDS = 0.01, 1_000_000
@@ -69,7 +69,25 @@ _Language = Annotated[
 ]
 
 
+def _holds_game(folder: Path, table: Mapping[str, Any]) -> bool:
+    """Tell whether the folder has the game's file, or one that its command or play names."""
+    command = table.get("command")
+    words = [table.get("file") or GAME_FILE, str(table.get("play")).rpartition(":")[0]]
+    words += command if isinstance(command, list) else []
+    names = (word for word in words if isinstance(word, str) and not Path(word).anchor)
+    return any(os.path.isfile(folder / name) for name in names)  # noqa: PTH113 (It never raises.)
+
+
+def _present_rules(folder: Path, file: object) -> dict[str, Any]:
+    """A user raises the version in the game's own file, and not in each run's copy of it."""
+    if not (isinstance(file, str) and checked_path(folder / file).is_file()):
+        return {}
+    return {"rules_version": read_table(folder / file).get("rules_version", 1)}
+
+
 def _absolute(given: object) -> object:
+    # A record lists the places to look for the game, and the last is where it was.
+    given = given[-1] if isinstance(given, list | tuple) and given else given
     return str(Path(given).resolve()) if isinstance(given, str | os.PathLike) else given
 
 
@@ -120,7 +138,9 @@ class ExternalGame(RunScenario):
 
     _STARTS_A_PROGRAM: ClassVar[bool] = True
     _FREE: ClassVar[set[str]] = {
+        "file",
         "folder",
+        "rules_version",
         "watch_command",
         "time_limit",
         "start_limit",
@@ -132,11 +152,12 @@ class ExternalGame(RunScenario):
     play: _Function | None = setting(None, "a Python function, in place of a command")
     opponent: _Team | None = setting(None, "a .team file, for a game of two teams")
     folder: _Folder = setting(".", "where the game is")
+    file: str | None = setting(None, "the game file in that folder, in a copy that a run keeps")
     time_limit: Number = setting(60, "seconds for one game", _LEAST_SECONDS, _MOST_SECONDS)
     start_limit: Number = setting(30, "seconds to say hello", _LEAST_SECONDS, _MOST_SECONDS)
     known_errors: tuple[_Text, ...] = setting((), "parts of the text of errors that are harmless")
     validation_games: Integer = setting(VALIDATION_GAMES, "that judge a team", 1, MAX_GAMES)
-    rules_version: Integer | str = setting(1, "of the game, to raise when you change it")
+    rules_version: Integer | str = setting(1, "raise it after an edit that fireteam cannot see")
     team: TeamSettings = TeamSettings()
     language: _Language = setting(..., "the words of the game")
     search: _SearchSettings = _SearchSettings()
@@ -148,7 +169,8 @@ class ExternalGame(RunScenario):
 
     def _file_digests(self) -> Mapping[str, str]:
         """Return a digest of each of the game's files, which a cluster's workers must share."""
-        return program_digests(Path(self.folder), self.command or (), self.play)
+        game = self._game()
+        return {**game.code(), **(game.data() or {})}
 
     @classmethod
     def load(cls, path: PathLike, **changes: Any) -> Self:
@@ -201,6 +223,19 @@ class ExternalGame(RunScenario):
         return FileGame(self)
 
     @classmethod
+    def _parse(cls, text: str, path: PathLike, changes: dict[str, Any]) -> Self:
+        game, file = super()._parse(text, path, changes), Path(path).resolve()
+        is_at_home = not game.file and file.is_file() and str(file.parent) == game.folder
+        return game.model_copy(update={"file": file.name}) if is_at_home else game
+
+    def _paths_from(self, folder: Path) -> dict[str, object]:
+        """The first path follows a project that is moved or copied, and the second a moved run."""
+        here, there = folder.resolve(), Path(self.folder)
+        if here.anchor != there.anchor:
+            return {"folder": (self.folder,)}
+        return {"folder": (Path(os.path.relpath(there, here)).as_posix(), self.folder)}
+
+    @classmethod
     def _claims(cls, table: Mapping[str, Any], path: Path) -> bool:
         has_words = isinstance(table.get("language"), Mapping)
         return path.name == GAME_FILE or "command" in table or "play" in table or has_words
@@ -210,7 +245,11 @@ class ExternalGame(RunScenario):
         # A game file may also plan a study, which only `study` reads.
         for key in {"runs", "vary"} - cls.model_fields.keys():
             table.pop(key, None)
-        if isinstance(own := table.get("folder", "."), str):
+        own = table.get("folder", ".")
+        if isinstance(own, list) and own and all(isinstance(each, str) for each in own):
+            own = next((it for it in own if _holds_game(folder / it, table)), own[-1])
+            table |= _present_rules(folder / own, table.get("file"))
+        if isinstance(own, str):
             table["folder"] = folder / own
         if isinstance(table.get("opponent"), str):
             table["opponent"] = folder / table["opponent"]

@@ -12,6 +12,7 @@ import typer
 from fireteam._errors import InputError
 from fireteam.cli import (
     _adapt,
+    _check,
     _compare,
     _draw,
     _evaluate,
@@ -38,6 +39,7 @@ app = typer.Typer(
 )
 _EXAMPLES: dict[Callable[..., None], str] = {
     _evolve.evolve: "--view 350 --out runs/far",
+    _check.check: "mygame",
     _evaluate.evaluate: "runs/far/best.team --map rooms",
     _compare.compare: "runs/near runs/far --view 350",
     _show.show: "runs/far/best.team",

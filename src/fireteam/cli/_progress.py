@@ -15,6 +15,7 @@ _SECONDS_BETWEEN_LINES = 5
 _LABELS = {
     "compiling": "Starting the engine (the first time, it takes a while to compile)",
     "starting": "Starting the game",
+    "checking": "Checking the game",
     "evolving": "Generation 1",
     "pruning": "Trying cuts",
     "tiering": "Looking for a team for each tier",

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from fireteam._errors import InputError, count, quote
+from fireteam._errors import GameFailedError, InputError, count, quote
 from fireteam.runs._evaluator import FIGURE_NAMES
 from fireteam.search._trials import (
     TRACE_LIMIT,
@@ -59,7 +59,7 @@ class Call:
 Games = Sequence[Game]
 
 
-class PlayError(RuntimeError):
+class PlayError(GameFailedError):
     """A game failed, ran past its time limit, or gave something that is no score.
 
     Args:

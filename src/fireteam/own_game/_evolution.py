@@ -9,7 +9,7 @@ from fireteam.own_game._answers import Games, checked_answers, games_of, results
 from fireteam.reports._reporting import report
 from fireteam.runs._finished import Run
 from fireteam.runs._game import CodeGame
-from fireteam.runs._loop import run_loop
+from fireteam.runs._loop import RunLoop
 from fireteam.runs._progress import Observer, OnGeneration, told
 from fireteam.runs._scenario import CodeScenario
 from fireteam.search._trials import Results, Trial
@@ -70,7 +70,8 @@ class Evolution:
         observer = observer or told(on_generation).get("observer") or Observer()
         self._team_size, self._folder = team_size, folder_for(out, RUN, resume)
         self._result: Run | None = None
-        self._work = run_loop(game, game.search(), self._folder, resume, observer)
+        loop = RunLoop(game, self._folder, resume, observer)
+        self._work, self._witness = loop.work(), loop.witness
         self._wait_for(next(self._work))
 
     def __enter__(self) -> Self:
@@ -127,6 +128,7 @@ class Evolution:
         self._trials, self._waiting = trials, games_of(trials, self._team_size)
 
     def _go_on(self, results: Sequence[Results]) -> None:
+        self._witness.see(self._trials, results)
         self._wait_for(())
         try:
             self._wait_for(self._work.send(results))

@@ -24,3 +24,9 @@ def code_digest(play: Play) -> str:
         facts = Reach(play, Reach(play)).facts
     digest = hashlib.sha256("\n".join(sorted(facts)).encode(errors="backslashreplace"))
     return f"{sys.implementation.cache_tag} {digest.hexdigest()[:16]}"
+
+
+def code_of(play: Play, name: str) -> dict[str, str]:
+    """Name the digest with Python's version, so that only those of one version are compared."""
+    version, digest = code_digest(play).split()
+    return {f"{name} (as {version} reads it)": digest}

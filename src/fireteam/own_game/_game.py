@@ -1,5 +1,6 @@
 """A game that a Python function plays."""
 
+from collections.abc import Mapping
 from contextlib import AbstractContextManager
 from dataclasses import KW_ONLY, dataclass
 from functools import partial
@@ -11,6 +12,7 @@ from fireteam.experiments.galleries._making import gallery
 from fireteam.experiments.galleries._result import Gallery
 from fireteam.own_game._calls import Play
 from fireteam.own_game._evaluator import open_evaluator
+from fireteam.own_game._fingerprint import code_of
 from fireteam.reports._reporting import reported
 from fireteam.runs._evaluating import evaluate
 from fireteam.runs._evaluation import Evaluation
@@ -143,6 +145,9 @@ class _FunctionGame(CodeGame):
     def __init__(self, own: OwnGame, scenario: CodeScenario) -> None:
         super().__init__(scenario, own.rules_version)
         self._own = own
+
+    def code(self) -> Mapping[str, str]:
+        return code_of(self._own.play, "the code of play")
 
     def open(
         self, threads: int | None, observer: Observer, *, measured: bool = False

@@ -1,6 +1,6 @@
 """The report on a run of any game, from what its folder holds."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -25,10 +25,11 @@ from fireteam.reports._templates import render
 from fireteam.reports._tree_listings import actions_in, tree_listings
 from fireteam.runs._checkpoint import Checkpoint, read_stored, restored
 from fireteam.runs._cross_table import CrossTable
+from fireteam.runs._evidence import Evidence, findings_of
 from fireteam.runs._game import Game
 from fireteam.runs._kinds import stored_language, stored_scenario
 from fireteam.runs._progress import Observer, Row
-from fireteam.runs._run_folder import HISTORY_FILE, holds_team, save_history
+from fireteam.runs._run_folder import HISTORY_FILE, history_before, holds_team, save_history
 from fireteam.search.map_elites._settings import GALLERY
 from fireteam.statistics._estimates import Estimate
 from fireteam.statistics._intervals import Interval
@@ -102,6 +103,7 @@ def run_report(folder: Folder, threads: int | None, observer: Observer) -> str:
         _note_unfinished(folder, len(stored.history), bool(details["validation"])),
         checkpoint and _note_edited_team(folder, checkpoint),
         folder.note_edit(),
+        *(_notes_on_the_game(stored.evidence, game) if stored.evidence else ()),
     ]
     names = _figure_names(stored.history)
     coevolved = game.scenario.search.coevolve
@@ -146,6 +148,16 @@ def _details(
     if record:
         return details | drawn_gallery(game, record, threads, observer)
     return drawn_run(game, team, threads, observer)
+
+
+def _notes_on_the_game(evidence: Evidence, game: Game) -> Iterator[str]:
+    for number, edit in enumerate(evidence.edits, 1):
+        yield (
+            f"The game was edited after {count(edit.generations, 'generation')} and "
+            f"{count(edit.games, 'game')}: {edit.cause}. The run went on with its teams. No figure "
+            f"here is from before that, and the earlier history is in {history_before(number)}."
+        )
+    yield from findings_of(evidence, game.language)
 
 
 def _note_unfinished(folder: Folder, generations: int, is_judged: bool) -> str | None:

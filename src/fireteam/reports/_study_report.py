@@ -56,7 +56,7 @@ def study_report(folder: Folder, _threads: int | None, observer: Observer) -> st
     return render(
         "battle_study.html" if has_wins else "study.html",
         plan=recorded_study(folder).describe(),
-        warnings=[*_missing(findings, folder), *_edits(findings, folder)],
+        warnings=[*_missing(findings, folder), *_edits(findings, folder), *_of_the_game(findings)],
         has_toured=bool(findings.generality),
         figures=list(figures.values()),
         **(_of_wins(findings) if has_wins else _of_scores(findings)),
@@ -84,6 +84,12 @@ def _edits(findings: Findings, folder: Folder) -> list[str | None]:
         for name in edited_teams(findings, folder.path)
     ]
     return [folder.note_edit(), *teams]
+
+
+def _of_the_game(findings: Findings) -> list[str]:
+    """Give what was found to be amiss in the game, in the run that found the most."""
+    every = (outcome.findings for runs in findings.outcomes for outcome in runs.values())
+    return [*max(every, key=len)]
 
 
 def _fewest_runs(findings: Findings) -> int:

@@ -8,6 +8,7 @@ from typing import Annotated, Any
 import pydantic
 
 from fireteam._errors import InputError, quote
+from fireteam.runs._evidence import Evidence
 from fireteam.runs._progress import Row
 from fireteam.runs._stops import Stop
 from fireteam.search._search import Generation, Search
@@ -37,6 +38,8 @@ class Checkpoint:
     final: Generation | None = None
     # The digest of each file that the last stage wrote, by its path in the folder.
     files: Mapping[str, str] = field(default_factory=dict)
+    # The arena needs none, and a run of an earlier release has none.
+    evidence: Evidence | None = None
 
     @property
     def games_played(self) -> int:
@@ -114,6 +117,7 @@ class StoredRun(_StoredTeams, _Heading):
     best: list[str]
     final: _StoredGeneration | None = None
     files: dict[Annotated[str, pydantic.AfterValidator(_check_inside)], str] = {}
+    evidence: Evidence | None = None
 
 
 def checkpoint_text(
@@ -133,6 +137,7 @@ def checkpoint_text(
         stopped_by=checkpoint.stopped_by,
         final=_stored_generation(checkpoint.final) if checkpoint.final else None,
         files=dict(checkpoint.files),
+        evidence=checkpoint.evidence,
         **_fields(checkpoint.generation),
     ).model_dump_json()
 
@@ -174,6 +179,7 @@ def restored(stored: StoredRun, language: Language, path: Path) -> Checkpoint:
         stored.stopped_by,
         final,
         stored.files,
+        stored.evidence,
     )
 
 

@@ -15,6 +15,7 @@ from types import CellType, FunctionType, MethodType
 from typing import Any, NamedTuple
 
 from fireteam._errors import InputError
+from fireteam.runs._identity import changed_files
 from fireteam.runs._modules import Importer, Origin, Question
 from fireteam.runs._sources import package_of, user_modules
 
@@ -52,6 +53,7 @@ def expect(client: Any, jobs: Sequence[object]) -> Expected:
     key, origin = f"fireteam-{uuid.uuid4().hex}", Origin(*plays[:1])
 
     def reply(address: str, number: str, question: bytes) -> None:
+        outcome: tuple[Any, Exception | None]
         try:
             outcome = pickle.loads(question)(origin), None
         except Exception as error:
@@ -162,8 +164,8 @@ def forget(key: str) -> None:
 
 
 def _check_files(ours: Mapping[str, str], theirs: Mapping[str, str]) -> None:
-    if differing := sorted(name for name in theirs if ours.get(name) != theirs[name]):
-        raise InputError(f"its {differing[0]} differs from the one here; copy the game to it again")
+    if differing := changed_files(theirs, ours):
+        raise InputError(f"its {differing} differs from the one here; copy the game to it again")
 
 
 def _receive(number: str, outcome: object) -> None:

@@ -41,7 +41,7 @@ class CrossTable(pydantic.BaseModel, allow_inf_nan=False):
 
 
 def cross_table(
-    game: Game, search: Coevolution, observer: Observer, run: Run, generation: Generation
+    game: Game, observer: Observer, search: Coevolution, run: Run, generation: Generation
 ) -> Asking[Conclusion]:
     opponent, last = search.opponent(generation), generation.number
     ours, theirs = (

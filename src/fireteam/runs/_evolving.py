@@ -4,11 +4,9 @@ from typing import Any
 
 from fireteam.runs._finished import Run
 from fireteam.runs._kinds import scenario_of
-from fireteam.runs._loop import run_loop
-from fireteam.runs._playing import playing
+from fireteam.runs._loop import RunLoop
 from fireteam.runs._progress import Observer
 from fireteam.runs._scenario import Playable
-from fireteam.search._trials import answered
 from fireteam.storage._files import PathLike
 from fireteam.storage._folder import RUN, folder_for
 
@@ -54,6 +52,4 @@ def evolve(
     folder, observer = folder_for(out, RUN, resume), observer or Observer()
     scenario = scenario_of(scenario, resumed=folder if resume else None)
     game = (scenario.replace(**changes) if changes else scenario)._game()
-    work = run_loop(game, game.search(), folder, resume, observer)
-    with playing(game, threads, observer, scheduler) as evaluator:
-        return answered(work, evaluator.play)
+    return RunLoop(game, folder, resume, observer).played(threads, scheduler)

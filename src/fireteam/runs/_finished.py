@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from fireteam.runs._evaluation import Evaluation
+from fireteam.runs._evidence import Evidence
 from fireteam.runs._progress import GenerationSummary
 from fireteam.runs._scenario import RunScenario
 from fireteam.trees import Team
@@ -29,6 +30,7 @@ class Run:
         history: A summary of each generation.
         stopped_by: Why the search ended: "limit" (its budget or generations), "score",
             "patience", "time" or "callback".
+        findings: What was found to be amiss in a game of your own, though its scores are true.
 
     Example:
         >>> from fireteam import Scenario, evolve
@@ -43,7 +45,9 @@ class Run:
     games_played: int
     history: tuple[GenerationSummary, ...] = field(repr=False)
     stopped_by: str
+    findings: tuple[str, ...] = field(default=(), compare=False)
     _conclusion: Conclusion = field(default=Conclusion(), repr=False, compare=False)
+    _evidence: Evidence = field(default_factory=Evidence, repr=False, compare=False)
 
     def summary(self) -> dict[str, Any]:
         """Return the result as plain data, as `fireteam evolve --json` prints it."""
@@ -55,6 +59,7 @@ class Run:
             "stopped_by": self.stopped_by,
             "nodes": self.team.nodes,
             "validation": self.validation.summary(),
+            "findings": [*self.findings],
             **({"objective": objective} if objective else {}),
             **self._conclusion.summary,
         }

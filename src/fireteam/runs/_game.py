@@ -162,7 +162,7 @@ class Game:
         return unseen_seeds(str(self.scenario.seed), games)
 
     def spare_seeds(self, purpose: str, games: range) -> Sequence[int]:
-        """Return seeds that no evaluation uses, for "pruning" or for a "landscape"."""
+        """Return seeds that no evaluation uses, for a purpose such as "pruning"."""
         return unseen_seeds(f"{purpose} {self.scenario.seed}", games)
 
     def evaluation_seeds(self, games: int | None, seed: int | None = None) -> range:
@@ -226,6 +226,10 @@ class Game:
 
     def for_pruning(self) -> "Game":
         """Return the game whose score pruning must keep."""
+        return self
+
+    def for_checking(self) -> "Game":
+        """Return the game as `check` plays it, which must not wait long for one that hangs."""
         return self
 
     # Reading results.

@@ -92,6 +92,7 @@ def stored_scenario(folder: Folder, table: Mapping[str, Any] | None = None) -> R
     """
     table, source = folder.settings() if table is None else table, folder.record_path
     if (kind := kind_of(table, source)) is not CodeScenario:
+        kind._resolve_paths(table := dict(table), folder.path)
         return validate(kind, table, source)
     # Format 1 did not store the language, and so cannot give more than its name.
     language = stored_language(folder) or Language(

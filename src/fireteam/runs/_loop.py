@@ -1,5 +1,6 @@
 """The run loop: a search to its end, a checkpoint after each generation, and a validation."""
 
+import logging
 import time
 from collections import defaultdict
 from collections.abc import Callable
@@ -9,125 +10,177 @@ from functools import partial
 from statistics import fmean
 from typing import Any
 
+from fireteam.runs._agreement import check_agreement, check_traces
 from fireteam.runs._checkpoint import Checkpoint
 from fireteam.runs._cross_table import cross_table
 from fireteam.runs._finished import Conclusion, Run, stored_summary
 from fireteam.runs._game import Game
+from fireteam.runs._identity import Edit
+from fireteam.runs._playing import playing
 from fireteam.runs._progress import GenerationSummary, Observer, Row
 from fireteam.runs._run_folder import RunWriter
 from fireteam.runs._stops import Stops, StopSearch
+from fireteam.runs._witness import Witness
 from fireteam.search._search import Generation, Search, Winner
-from fireteam.search._trials import Asking, Played, Results, Trial, relayed
+from fireteam.search._trials import Asking, Played, Results, Traced, Trial, answered, relayed
 from fireteam.search.coevolution._coevolution import Coevolution
 from fireteam.storage._folder import Folder
 from fireteam.storage._versions import current
 from fireteam.trees import Team
 from fireteam.trees._team import for_agents
 
-# It is given the run so far and the search's final state, and asks for games by their own seeds.
-LastStage = Callable[[Run, Generation], Asking[Conclusion]]
+# It is given the search, the run so far and the search's final state. It asks for games by their
+# own seeds.
+LastStage = Callable[[Any, Run, Generation], Asking[Conclusion]]
+
+_EDITED = (
+    "%s: the game has changed since this run was stored: %s. The run goes on with its teams, and "
+    "without their old scores, which are kept in %s."
+)
 
 
-def run_loop(
-    game: Game,
-    search: Search,
-    folder: Folder | None,
-    resume: bool,
-    observer: Observer,
-    last_stage: LastStage | None = None,
-) -> Asking[Run]:
-    """Ask for every game of a run. Pass this to `answered`, with an evaluator's `play`.
+class RunLoop:
+    """One run of a game. Making it refuses a search or a folder that cannot be used.
 
-    A folder that cannot be used is refused at once, before the game has to be started. A
-    `last_stage` follows the validation and, like that, is played again when a run is resumed.
+    `make_search` takes the place of the scenario's own search. A `last_stage` follows the
+    validation and, like that, is played again when a run is resumed.
     """
-    if isinstance(search, Coevolution):
-        last_stage = partial(cross_table, game, search, observer)
-    writer = RunWriter(folder, game, search, resume) if folder else None
-    return _run(game, search, writer, observer, last_stage)
 
+    def __init__(
+        self,
+        game: Game,
+        folder: Folder | None,
+        resume: bool,
+        observer: Observer,
+        make_search: Callable[..., Search] | None = None,
+        last_stage: LastStage | None = None,
+    ) -> None:
+        self._game, self._observer, self._last_stage = game, observer, last_stage
+        self._make_search = partial(game.search, make_search)
+        self._search = self._make_search()
+        if isinstance(self._search, Coevolution):
+            self._last_stage = partial(cross_table, game, observer)
+        self._writer = RunWriter(folder, game, self._search, resume) if folder else None
+        self.witness = Witness(game, keeps_identity=True)
 
-def _run(
-    game: Game,
-    search: Search,
-    writer: RunWriter | None,
-    observer: Observer,
-    last_stage: LastStage | None,
-) -> Asking[Run]:
-    with writer.claim() if writer else nullcontext() as checkpoint:
-        if checkpoint:
-            game.resume(checkpoint.history)
-        done = checkpoint.generation.games_played if checkpoint else 0
-        observer.stage_began("evolving", done, search.planned_games)
-        if not checkpoint or checkpoint.games_at_end is None:
-            save = writer.save if writer else lambda _: None
-            checkpoint = yield from _search(game, search, checkpoint, save, observer)
+    def played(self, threads: int | None, scheduler: str | None, *, measured: bool = False) -> Run:
+        game, observer, witness = self._game, self._observer, self.witness
+        with playing(game, threads, observer, scheduler, measured=measured, witness=witness) as it:
+            return answered(self.work(), it.play)
 
-        observer.stage_began("evaluating", 0, game.validation_games)
-        team, began = for_agents(checkpoint.best, game.scenario.team_size), time.perf_counter()
-        batch = yield [Trial(team, range(game.validation_games))]
+    def work(self) -> Asking[Run]:
+        """Ask for every game of the run. The witness must see them."""
+        game, observer, writer = self._game, self._observer, self._writer
+        with writer.claim() if writer else nullcontext() as stored:
+            checkpoint = (yield from self._checked(stored)) if game.needs_checks else stored
+            if checkpoint:
+                game.resume(checkpoint.history)
+            done = checkpoint.generation.games_played if checkpoint else 0
+            observer.stage_began("evolving", done, self._search.planned_games)
+            if not checkpoint or checkpoint.games_at_end is None:
+                checkpoint = yield from self._searched(
+                    checkpoint, str(stored.best) if stored else ""
+                )
+
+            run = yield from self._judged(checkpoint)
+            if writer:
+                writer.save_files(self._with_evidence(checkpoint), run._conclusion.files)
+                writer.folder.save_result(current(game.rules).model_dump() | stored_summary(run))
+        return run
+
+    def _checked(self, stored: Checkpoint | None) -> Asking[Checkpoint | None]:
+        """Return the checkpoint, unless the game has been edited. Only its teams go on then."""
+        self._observer.stage_began("checking", 0, None)
+        cause = yield from self.witness.take_up(stored.evidence if stored else None)
+        yield from check_agreement(self._game)
+        if not (cause and stored and self._writer):
+            return stored
+        edits = self.witness.evidence.edits
+        edits.append(Edit(cause=cause, generations=len(stored.history), games=stored.games_played))
+        kept = self._writer.set_aside(stored, len(edits))
+        logging.getLogger("fireteam").warning(_EDITED, kept.parent, cause, kept.name)
+        survivors = self._search.survivors(stored.final or stored.generation)
+        self._search = self._make_search(inherited=[stored.best, *survivors])
+        return None
+
+    def _searched(self, checkpoint: Checkpoint | None, last_best: str) -> Asking[Checkpoint]:
+        """Go on until there is a reason to stop, and then choose the final team."""
+        game, search = self._game, self._search
+        stops = Stops(game, search)
+        stop = checkpoint and (checkpoint.stopped_by or stops.reason(checkpoint.generation))
+        while not (checkpoint and stop):
+            step = search.step(checkpoint.generation if checkpoint else None)
+            generation, played = yield from relayed(step, game.seeds, game.note)
+            row = _row(game, generation, played)
+            generation, has_reached = yield from stops.confirm(generation, row)
+            checkpoint = Checkpoint(
+                generation,
+                (
+                    *(checkpoint.history if checkpoint else ()),
+                    {**row, "games_played": generation.games_played},
+                ),
+                best=search.leader(generation),
+                previous_best=str(checkpoint.best) if checkpoint else last_best,
+                stopped_by="score" if has_reached else None,
+            )
+            self._save(checkpoint)
+            try:
+                leader = for_agents(checkpoint.best, game.scenario.team_size)
+                self._observer.generation_ended(_summary(game, checkpoint.history[-1], leader))
+                stop = checkpoint.stopped_by or stops.reason(generation)
+            except StopSearch:
+                stop = checkpoint.stopped_by or "callback"
+
+        winner = Winner(checkpoint.best, checkpoint.generation.games_played)
+        if stop != "score" or search.always_finishes:
+            finish = search.finish(checkpoint.generation)
+            winner, _ = yield from relayed(finish, game.seeds, game.note)
+        checkpoint = replace(
+            checkpoint,
+            best=checkpoint.best if stop == "score" else winner.team,
+            previous_best=str(checkpoint.best),
+            games_at_end=winner.games_played,
+            stopped_by=stop,
+            final=winner.generation,
+        )
+        self._save(checkpoint)
+        return checkpoint
+
+    def _judged(self, checkpoint: Checkpoint) -> Asking[Run]:
+        game, size = self._game, self._game.scenario.team_size
+        self._observer.stage_began("evaluating", 0, game.validation_games)
+        team, seeds = for_agents(checkpoint.best, size), range(game.validation_games)
+        began = time.perf_counter()
+        # The trace of the first game shows that the runtime plays this very team as Python does.
+        parts = [Traced(team, seeds[:1]), Trial(team, seeds[1:])]
+        batch = (
+            yield [it for it in parts if it.seeds] if game.needs_checks else [Trial(team, seeds)]
+        )
+        check_traces(team, batch[0], size)
+        validation = game.evaluation(team, batch)
         run = Run(
             game.scenario,
             team,
-            replace(game.evaluation(team, batch), seconds=time.perf_counter() - began),
+            replace(validation, seconds=time.perf_counter() - began),
             checkpoint.games_played,
             tuple(_summary(game, row) for row in checkpoint.history),
             checkpoint.stopped_by or "limit",
         )
-        if last_stage:
-            conclusion = yield from last_stage(run, checkpoint.final or checkpoint.generation)
-            run = replace(run, _conclusion=conclusion)
-        if writer:
-            writer.save_files(checkpoint, run._conclusion.files)
-            writer.folder.save_result(current(game.rules).model_dump() | stored_summary(run))
-    return run
+        conclusion, final = Conclusion(), checkpoint.final or checkpoint.generation
+        if self._last_stage:
+            conclusion = yield from self._last_stage(self._search, run, final)
+        self.witness.tell_findings()
+        findings, evidence = tuple(self.witness.findings()), self.witness.evidence
+        return replace(run, findings=findings, _conclusion=conclusion, _evidence=evidence)
 
+    def _save(self, checkpoint: Checkpoint) -> None:
+        self.witness.tell_findings()
+        if self._writer:
+            self._writer.save(self._with_evidence(checkpoint))
 
-def _search(
-    game: Game,
-    search: Search,
-    checkpoint: Checkpoint | None,
-    save: Callable[[Checkpoint], None],
-    observer: Observer,
-) -> Asking[Checkpoint]:
-    """Go on until there is a reason to stop, and then choose the final team."""
-    stops = Stops(game, search)
-    stop = checkpoint and (checkpoint.stopped_by or stops.reason(checkpoint.generation))
-    while not (checkpoint and stop):
-        step = search.step(checkpoint.generation if checkpoint else None)
-        generation, played = yield from relayed(step, game.seeds, game.note)
-        row = _row(game, generation, played)
-        generation, has_reached = yield from stops.confirm(generation, row)
-        checkpoint = Checkpoint(
-            generation,
-            (
-                *(checkpoint.history if checkpoint else ()),
-                {**row, "games_played": generation.games_played},
-            ),
-            best=search.leader(generation),
-            previous_best=str(checkpoint.best) if checkpoint else "",
-            stopped_by="score" if has_reached else None,
-        )
-        save(checkpoint)
-        try:
-            leader = for_agents(checkpoint.best, game.scenario.team_size)
-            observer.generation_ended(_summary(game, checkpoint.history[-1], leader))
-            stop = checkpoint.stopped_by or stops.reason(generation)
-        except StopSearch:
-            stop = checkpoint.stopped_by or "callback"
-    winner = Winner(checkpoint.best, checkpoint.generation.games_played)
-    if stop != "score" or search.always_finishes:
-        winner, _ = yield from relayed(search.finish(checkpoint.generation), game.seeds, game.note)
-    checkpoint = replace(
-        checkpoint,
-        best=checkpoint.best if stop == "score" else winner.team,
-        previous_best=str(checkpoint.best),
-        games_at_end=winner.games_played,
-        stopped_by=stop,
-        final=winner.generation,
-    )
-    save(checkpoint)
-    return checkpoint
+    def _with_evidence(self, checkpoint: Checkpoint) -> Checkpoint:
+        evidence = self.witness.evidence if self._game.needs_checks else None
+        return replace(checkpoint, evidence=evidence)
 
 
 def _row(game: Game, generation: Generation, played: Played) -> Row:

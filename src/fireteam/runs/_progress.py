@@ -9,6 +9,7 @@ from fireteam.trees import Team
 Stage = Literal[
     "compiling",
     "starting",
+    "checking",
     "evolving",
     "evaluating",
     "pruning",

@@ -44,7 +44,8 @@ class RunWriter:
                 write_text(folder.scenario_path, self._scenario_text)
             else:
                 self._provenance = folder.record().provenance
-                folder.note_other_rules(self._game.rules)
+                if not checkpoint.evidence:
+                    folder.note_other_rules(self._game.rules)
                 if self._has_more_to_do(checkpoint):
                     checkpoint = self._reopen(checkpoint)
             try:
@@ -58,10 +59,19 @@ class RunWriter:
 
     def save(self, checkpoint: Checkpoint) -> None:
         # The checkpoint goes first, since the other two files can be made again from it.
-        text = checkpoint_text(checkpoint, self._scenario_text, self._provenance, self._search.kind)
-        write_text(self.folder.record_path, text)
+        self._save_checkpoint(checkpoint)
         save_history(self.folder.path / HISTORY_FILE, checkpoint.history)
         checkpoint.best.save(self.folder.team_path)
+
+    def set_aside(self, checkpoint: Checkpoint, edit: int) -> Path:
+        """Keep the history of a game that has been edited, and return its file.
+
+        The old checkpoint stays until the first new one replaces it, so a kill loses nothing.
+        """
+        self._reopen(checkpoint)
+        save_history(path := self.folder.path / history_before(edit), checkpoint.history)
+        self._provenance = current(self._game.rules)
+        return path
 
     def save_files(self, checkpoint: Checkpoint, files: Mapping[str, str]) -> None:
         """Write the files of the run's last stage. One that is there already is left as it is."""
@@ -71,11 +81,15 @@ class RunWriter:
                 if (self.folder.path / name).exists():
                     raise _edited(self.folder.path / name)
             self._remove_files(checkpoint)
-            self.save(replace(checkpoint, files=digests))
+        self._save_checkpoint(replace(checkpoint, files=digests))
         for name, text in files.items():
             if not (path := self.folder.path / name).exists():
                 path.parent.mkdir(parents=True, exist_ok=True)
                 write_text(path, text)
+
+    def _save_checkpoint(self, checkpoint: Checkpoint) -> None:
+        text = checkpoint_text(checkpoint, self._scenario_text, self._provenance, self._search.kind)
+        write_text(self.folder.record_path, text)
 
     def _has_more_to_do(self, checkpoint: Checkpoint) -> bool:
         if checkpoint.games_at_end is None or not self.folder.is_finished:
@@ -159,6 +173,11 @@ class RunWriter:
                 f"its own settings, apart from the search's limits; in this run {changes[0]}"
             )
         return begun.search == scenario.search
+
+
+def history_before(edit: int) -> str:
+    """Name the file of the history up to an edit of the game. Edits count from 1."""
+    return f"history-before-edit-{edit}.csv"
 
 
 def save_history(path: Path, history: Sequence[Row]) -> None:

@@ -168,14 +168,14 @@ def paired_difference(
 def paired_win_difference(
     first: Sequence[float], second: Sequence[float], comparisons: int = 1
 ) -> Interval:
-    """The same for games that give 0 or 1, with Agresti and Min's interval.
+    """The same for games that give 0 or 1, with the interval of Bonett and Price.
 
-    It adds half a game to each of the four ways that a pair can end. The interval then has a
+    It adds one game to each of the two ways in which a pair can differ. The interval then has a
     width even if the two never differ.
     """
     changes = [after - before for before, after in zip(first, second, strict=True)]
     games = len(changes) + 2
-    centre, differing = sum(changes) / games, (sum(change**2 for change in changes) + 1) / games
+    centre, differing = sum(changes) / games, (sum(change**2 for change in changes) + 2) / games
     margin = NormalDist().inv_cdf(_level(comparisons)) * math.sqrt((differing - centre**2) / games)
     mean = fmean(changes)
     return Interval(mean, min(max(centre - margin, -1), mean), max(min(centre + margin, 1), mean))

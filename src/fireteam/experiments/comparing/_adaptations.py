@@ -1,6 +1,7 @@
 """Comparing the stored runs of `adapt`, a commander's or a playbook's. Nothing is played."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import combinations
 from typing import Any, NamedTuple
 
 from fireteam._errors import InputError, count
@@ -16,13 +17,15 @@ from fireteam.matches._folder import read_match, recorded_scenario
 from fireteam.matches._games import GAMES
 from fireteam.matches._matches import Match
 from fireteam.matches._scenario import MatchSettings
+from fireteam.runs._evidence import Evidence
+from fireteam.runs._stored_identity import read_evidence
 from fireteam.storage._differences import differences
 from fireteam.storage._folder import MATCHES, Folder
 
 # These settings are our side's own, or are made equal before the runs are compared.
 _NOT_OF_THE_GAME = {
     *("learner", "learners", "target_share", "runs", "captures"),
-    *("seed", "search", "gallery", "folder"),
+    *("seed", "search", "gallery", "folder", "file", "rules_version"),
 }
 
 
@@ -40,11 +43,13 @@ class _Stored(NamedTuple):
     description: str
     # This is empty if the result does not hold its game.
     game: Mapping[str, Any]
+    evidence: Evidence | None = None
 
 
 def compare_adaptations(entries: Mapping[str, Entry]) -> tuple[Comparison, Series]:
     """Also give the runs that were compared."""
     stored = {name: _read(entry) for name, entry in entries.items()}
+    _require_one_version(stored)
     length = min(each.length for each in stored.values())
     early, late = early_and_late(length)
     unit, runs = series = _paired(stored, length, early)
@@ -67,6 +72,18 @@ def compare_adaptations(entries: Mapping[str, Entry]) -> tuple[Comparison, Serie
     )
     notes = tuple(_notes(stored, number, length))
     return Comparison(measure, setting, notes, main, (*contrasts.values(),)), series
+
+
+def _require_one_version(stored: Mapping[str, _Stored]) -> None:
+    """Runs with the same settings seem to be of one game, so an edit between them would mislead."""
+    for (first, one), (second, other) in combinations(stored.items(), 2):
+        if not (one.evidence and other.evidence) or _changes(one.game, other.game):
+            continue
+        if cause := one.evidence.identity.contradiction(other.evidence.identity):
+            raise InputError(
+                f"the game was edited between {first} and {second}: {cause}. Their scores "
+                "cannot be compared, so play the earlier one again"
+            )
 
 
 def _paired(stored: Mapping[str, _Stored], length: int, early: int) -> Series:
@@ -100,6 +117,7 @@ def _read(entry: Entry) -> _Stored:
             runs=dict(zip(entry.run_numbers(), stored.runs.values(), strict=True)),
             description=f"a playbook's rounds in {plan.description}",
             game=entry.settings() | {"change_every": plan.settings.change_every},
+            evidence=read_evidence(entry.path),
         )
     assert isinstance(entry, PlaybookAdaptation)
     runs = {number: run.results for number, run in enumerate(entry.runs, 1)}

@@ -39,7 +39,7 @@ _TRUSTED_SHARE, _ALWAYS_ENOUGH = 0.25, 4000
 
 
 def last_stage(
-    game: Game, search: GallerySearch, observer: Observer, run: Run, generation: Generation
+    game: Game, observer: Observer, search: GallerySearch, run: Run, generation: Generation
 ) -> Asking[Conclusion]:
     """Tiers and plays are chosen by the teams' unseen games, so they get others of their own."""
     archive, space = search.archive(generation), search.space

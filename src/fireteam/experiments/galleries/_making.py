@@ -7,11 +7,9 @@ from fireteam.experiments.galleries._last_stage import last_stage
 from fireteam.experiments.galleries._measures import choose_measures
 from fireteam.experiments.galleries._result import Gallery, gallery_of
 from fireteam.runs._kinds import scenario_of
-from fireteam.runs._loop import run_loop
-from fireteam.runs._playing import playing
+from fireteam.runs._loop import RunLoop
 from fireteam.runs._progress import Observer
 from fireteam.runs._scenario import Playable
-from fireteam.search._trials import answered
 from fireteam.search.map_elites._search import GallerySearch
 from fireteam.search.map_elites._settings import GallerySettings
 from fireteam.storage._files import PathLike
@@ -62,9 +60,6 @@ def gallery(
     game = scenario.replace(**merge(settings, {"gallery": own}))._game()
 
     cells, choose = game.scenario.gallery.cells, partial(choose_measures, game)
-    search = game.search(partial(GallerySearch, choose_measures=choose, most_cells=cells))
-    assert isinstance(search, GallerySearch)
-    ending = partial(last_stage, game, search, observer)
-    work = run_loop(game, search, folder, resume, observer, ending)
-    with playing(game, threads, observer, scheduler, measured=True) as evaluator:
-        return gallery_of(answered(work, evaluator.play), game)
+    search = partial(GallerySearch, choose_measures=choose, most_cells=cells)
+    loop = RunLoop(game, folder, resume, observer, search, partial(last_stage, game, observer))
+    return gallery_of(loop.played(threads, scheduler, measured=True), game)

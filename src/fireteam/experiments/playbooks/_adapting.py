@@ -20,6 +20,8 @@ from fireteam.runs._kinds import game_for, scenario_of
 from fireteam.runs._playing import playing
 from fireteam.runs._progress import Observer, StagesOnly
 from fireteam.runs._scenario import Playable
+from fireteam.runs._stored_identity import add_evidence, require_same_game
+from fireteam.runs._witness import Witness
 from fireteam.storage._files import PathLike
 from fireteam.storage._folder import ROUNDS, folder_for
 from fireteam.storage._settings import validate
@@ -85,7 +87,11 @@ def adapt_playbook(
         if folder:
             stack.enter_context(folder.locked(resume))
             check_same_rounds(folder, playbook, game.scenario, rules)
-        evaluator = stack.enter_context(playing(game, threads, StagesOnly(observer)))
+        witness = Witness(game, keeps_identity=True)
+        opened = playing(game, threads, StagesOnly(observer), witness=witness)
+        evaluator = stack.enter_context(opened)
+        if folder:
+            require_same_game(folder.path, witness, evaluator)
         rounds, runs = Rounds(playbook, game, rules, evaluator, matches), {}
         if folder:
             begin_rounds(folder, playbook, game.scenario, rules)
@@ -93,6 +99,8 @@ def adapt_playbook(
         observer.stage_began("adapting", len(runs), rules.runs)
         for number in sorted({*range(1, rules.runs + 1)} - runs.keys()):
             runs[number], learner = rounds.play(number - 1)
+            if folder and game.needs_checks:
+                add_evidence(folder.path, witness.evidence)
             if folder:
                 save_rounds(folder, number, runs[number], learner)
             observer.steps_ended(1)

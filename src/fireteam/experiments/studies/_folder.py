@@ -1,6 +1,6 @@
 """What `study` keeps in its folder, from which a stopped study goes on."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from copy import copy
 from pathlib import Path
@@ -27,7 +27,9 @@ def study_as_edited(folder: Folder) -> Study:
 
 
 @contextmanager
-def claim_study(folder: Folder, study: Study) -> Iterator[Study]:
+def claim_study(
+    folder: Folder, study: Study, check_game: Callable[[Environment], object]
+) -> Iterator[Study]:
     """Lock the folder, and give the study under the names that its files already have."""
     with folder.locked():
         if folder.was_begun():
@@ -35,6 +37,7 @@ def claim_study(folder: Folder, study: Study) -> Iterator[Study]:
             for environment in study.environments:
                 read_outcomes(folder, environment, study.runs)
                 read_tour(folder, environment, "")
+                check_game(environment)
         folder.mark_unfinished()
         game = study.environments[0].game
         folder.save_record(study_text(study, folder.path), game.rules, game.language.to_dict())
@@ -75,7 +78,11 @@ def read_findings(folder: Folder, study: Study | None = None) -> Findings:
 
 
 def job_path(folder: Folder, environment: Environment, name: int | str) -> Path:
-    return folder.path / "runs" / file_name(environment) / f"{name}.json"
+    return runs_path(folder, environment) / f"{name}.json"
+
+
+def runs_path(folder: Folder, environment: Environment) -> Path:
+    return folder.path / "runs" / file_name(environment)
 
 
 def _continued(folder: Folder, study: Study) -> Study:

@@ -10,6 +10,7 @@ import pydantic
 from fireteam._errors import InputError
 from fireteam.arena._codes import GOALS, WEAPONS
 from fireteam.runs._evaluating import evaluation_of
+from fireteam.runs._evidence import Evidence
 from fireteam.runs._evolving import evolve
 from fireteam.runs._game import Game
 from fireteam.runs._playing import playing
@@ -54,6 +55,7 @@ class Outcome(_Stored, frozen=True):
     team: str
     # A game that is drawn also tells what each agent does.
     agents: tuple[Habits, ...] = ()
+    findings: tuple[str, ...] = ()
 
     @pydantic.model_validator(mode="after")
     def _check_figures(self) -> Self:
@@ -82,17 +84,21 @@ class Tour(_Stored, frozen=True):
     )
 
 
-def play_run(scenario: RunScenario, *, threads: int, observer: Observer) -> Outcome:
+def play_run(
+    scenario: RunScenario, *, threads: int, observer: Observer
+) -> tuple[Outcome, Evidence]:
     run, game = evolve(scenario, threads=threads, observer=observer), scenario._game()
     found: dict[str, Any] = {"score": run.validation.mean, "measures": run.validation.measures}
     if run.validation.wins is not None:
         found = {
             name: getattr(run.validation, name) for name in ("wins", "losses", "draws", "fitness")
         }
+    if run.findings:
+        found["findings"] = run.findings
     if game.is_drawn:
         found["agents"] = _habits(run.team, game)
     found |= {"games_played": run.games_played, "nodes": run.team.nodes}
-    return Outcome(format=FORMAT, seed=scenario.seed, team=str(run.team), **found)
+    return Outcome(format=FORMAT, seed=scenario.seed, team=str(run.team), **found), run._evidence
 
 
 def play_tour(

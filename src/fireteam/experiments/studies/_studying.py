@@ -10,15 +10,19 @@ from fireteam.experiments.studies._folder import (
     job_path,
     read_findings,
     read_tour,
+    runs_path,
     save_job,
     study_as_edited,
 )
 from fireteam.experiments.studies._jobs import play_run, play_tour
-from fireteam.experiments.studies._study import Study
+from fireteam.experiments.studies._study import Environment, Study
 from fireteam.experiments.studies._tables import save_tables
 from fireteam.experiments.studies._workers import Cores, OnCluster, Workers
 from fireteam.runs._cluster import connect
-from fireteam.runs._progress import Observer
+from fireteam.runs._playing import playing
+from fireteam.runs._progress import Observer, StagesOnly
+from fireteam.runs._stored_identity import add_evidence, read_evidence, require_same_game
+from fireteam.runs._witness import Witness
 from fireteam.storage._files import PathLike
 from fireteam.storage._folder import STUDY, Folder
 
@@ -62,9 +66,17 @@ def study(
     threads = check_threads(threads)
     folder.check_usable(None)
     _check(plan, observer if scheduler is None else None)
+
+    def check_game(environment: Environment) -> None:
+        game, path = environment.game, runs_path(folder, environment)
+        if read_evidence(path):
+            witness = Witness(game, keeps_identity=True)
+            with playing(game, threads, StagesOnly(observer), scheduler) as evaluator:
+                require_same_game(path, witness, evaluator)
+
     with ExitStack() as stack:
         cluster = None if scheduler is None else stack.enter_context(connect(scheduler, observer))
-        plan = stack.enter_context(claim_study(folder, plan))
+        plan = stack.enter_context(claim_study(folder, plan, check_game))
         if cluster:
             cluster.wait_for_a_worker()
         side_by_side = threads if plan.environments[0].game.is_thread_safe else 1
@@ -99,7 +111,9 @@ def _play_runs(plan: Study, folder: Folder, workers: Workers, observer: Observer
     observer.stage_began("studying", len(every) - len(missing), len(every))
     jobs = [(environment.for_run(run),) for environment, run in missing]
     with closing(workers.do(play_run, jobs)) as results:
-        for index, outcome in results:
+        for index, (outcome, evidence) in results:
+            if evidence.identity.probes:
+                add_evidence(runs_path(folder, missing[index][0]), evidence)
             save_job(folder, *missing[index], outcome)
             observer.steps_ended(1)
 

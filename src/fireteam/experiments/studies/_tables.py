@@ -78,7 +78,9 @@ def _cell(value: object) -> object:
 def _runs(findings: Findings) -> Rows:
     for environment, runs in zip(findings.study.environments, findings.outcomes, strict=True):
         for run, outcome in runs.items():
-            figures = outcome.model_dump(exclude={"format", "team", "agents"}, exclude_none=True)
+            figures = outcome.model_dump(
+                exclude={"format", "team", "agents", "findings"}, exclude_none=True
+            )
             # A game may give its measures any names, such as "seed".
             figures |= {f"measure_{n}": value for n, value in figures.pop("measures", {}).items()}
             yield {**environment.settings, "run": run, **figures}

@@ -1,0 +1,159 @@
+"""Watching the games that a verb plays anyway, for the game's identity and for signs of faults."""
+
+import logging
+import time
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+
+from fireteam._errors import InputError
+from fireteam.runs._evidence import NOT_REPEATABLE, Evidence, findings_of, suspicions
+from fireteam.runs._game import Game
+from fireteam.runs._identity import (
+    MOST_PROBES,
+    Identity,
+    ProbeGame,
+    changed_files,
+    figures_of,
+    find_edit,
+    rank_of,
+    replay_probes,
+)
+from fireteam.search._trials import Asking, Results, Trial
+
+_SECONDS_BETWEEN_LOOKS = 10
+
+
+class Witness:
+    """It sees each batch of a game, and adds a few repeats to them."""
+
+    def __init__(self, game: Game, *, keeps_identity: bool = False, is_quiet: bool = False) -> None:
+        self._game, self._keeps_identity = game, keeps_identity and game.needs_checks
+        self._games, self._next_repeat = 0, 1
+        self._told: set[str] = set()
+        self._is_quiet = is_quiet
+        self.evidence = Evidence()
+        if self._keeps_identity:
+            self.evidence.identity = identity_of(game)
+        self._code, self._last_look = self.evidence.identity.code, time.monotonic()
+
+    def asked(self, trials: Sequence[Trial]) -> Asking[Sequence[Results]]:
+        """Play the trials, and repeat the games 1, 2, 4, 8 and so on of all that are played.
+
+        That costs little and reaches late teams too. A repeat comes at the end of its batch, so
+        another copy of the game plays it, or one that has played other games since.
+        """
+        chosen = [] if self.evidence.not_repeatable else [*self._to_repeat(trials)]
+        repeats = [
+            Trial(trials[at].team, [trials[at].seeds[n]], trials[at].opponent) for at, n in chosen
+        ]
+        batch = yield [*trials, *repeats]
+        for (place, game), again in zip(chosen, batch[len(trials) :], strict=True):
+            scores = float(batch[place].scores[game]), float(again.scores[0])
+            self.note_repeat(*scores, trials[place].seeds[game])
+        yield from self._look_for_an_edit()
+        self.see(trials, batch[: len(trials)])
+        return batch[: len(trials)]
+
+    def see(self, trials: Sequence[Trial], batch: Sequence[Results]) -> None:
+        evidence = self.evidence
+        for results in batch:
+            for sentence in results.notes:
+                self._tell(sentence)
+            evidence.notes = dict(Counter(evidence.notes) + Counter(results.notes))
+        if self._keeps_identity:
+            evidence.identity.keep([*self._probes(trials, batch)])
+            self._note_what_matters(trials, batch)
+            self._note_readings(batch)
+
+    def note_repeat(self, first: float, second: float, seed: int) -> None:
+        if first != second and not self.evidence.not_repeatable:
+            self.evidence.not_repeatable = NOT_REPEATABLE.format(first, second, seed)
+            self.evidence.identity.is_noisy = True
+            self._tell(self.evidence.not_repeatable)
+
+    def take_up(self, stored: Evidence | None) -> Asking[str | None]:
+        """Go on from stored evidence or, if the game has been edited since, say how."""
+        if not (stored and self._keeps_identity):
+            return None
+        fresh = self.evidence.model_copy(deep=True)
+        cause = yield from find_edit(self._game, stored.identity, fresh.identity)
+        self.evidence = fresh if cause else stored.model_copy(deep=True)
+        self.evidence.edits = [*stored.edits]
+        return cause
+
+    def findings(self) -> list[str]:
+        return findings_of(self.evidence, self._game.language)
+
+    def tell_findings(self) -> None:
+        for finding in suspicions(self.evidence, self._game.language):
+            self._tell(finding)
+
+    def _tell(self, sentence: str) -> None:
+        if not (self._is_quiet or sentence in self._told):
+            self._told.add(sentence)
+            logging.getLogger("fireteam").warning("%s", sentence)
+
+    def _to_repeat(self, trials: Sequence[Trial]) -> Iterator[tuple[int, int]]:
+        """Yield the index of a trial, and of a game in it, for each game to repeat."""
+        for place, (_, seeds, _) in enumerate(trials):
+            while self._next_repeat <= self._games + len(seeds):
+                yield place, self._next_repeat - self._games - 1
+                self._next_repeat *= 2
+            self._games += len(seeds)
+
+    def _probes(self, trials: Sequence[Trial], batch: Sequence[Results]) -> Iterator[ProbeGame]:
+        kept = self.evidence.identity.probes
+        last = kept[-1].key[0] if len(kept) == MOST_PROBES else 2**32
+        for (team, seeds, opponent), results in zip(trials, batch, strict=True):
+            text = str(team)
+            for game, seed in enumerate(seeds):
+                if rank_of(text, seed) <= last:
+                    rival, figures = str(opponent) if opponent else None, figures_of(results, game)
+                    yield ProbeGame(team=text, opponent=rival, seed=seed, figures=figures)
+
+    def _note_what_matters(self, trials: Sequence[Trial], batch: Sequence[Results]) -> None:
+        """Compare the games that differ only in their seed, and those that differ only in team."""
+        matters = self.evidence.matters
+        if matters.get("seed") and matters.get("team"):
+            return
+        groups: dict[tuple[str, object], dict[object, object]] = defaultdict(dict)
+        for (team, seeds, opponent), results in zip(trials, batch, strict=True):
+            for game, seed in enumerate(seeds):
+                result = (*figures_of(results, game).items(),)
+                groups["seed", (team, opponent)][seed] = result
+                groups["team", (seed, opponent)][team] = result
+        for (name, _), group in groups.items():
+            if len(group) > 1:
+                matters[name] = matters.get(name, False) or len({*group.values()}) > 1
+
+    def _note_readings(self, batch: Sequence[Results]) -> None:
+        traced = (each.readings for results in batch for trace in results.traces for each in trace)
+        for readings in (*traced, *(each for results in batch for each in results.readings)):
+            sensors = self.evidence.sensors = self.evidence.sensors or {}
+            for name, value in readings.items():
+                if sensors.setdefault(name, value) != value:
+                    sensors[name] = None
+
+    def _look_for_an_edit(self) -> Asking[None]:
+        """A game may read its files again at any time, and then be another game in mid-run."""
+        if not self._keeps_identity or time.monotonic() - self._last_look < _SECONDS_BETWEEN_LOOKS:
+            return
+        identity, code = self.evidence.identity, self._game.code()
+        data = self._game.data() or {}
+        changed = changed_files(self._code | (identity.data or {}), {**code, **data})
+        if changed and (yield from replay_probes(self._game, identity))[0]:
+            raise InputError(
+                f"the game was edited while it was being played: {changed} has changed. "
+                "Resume to go on with the edited game."
+            )
+        # A file that changes in play and makes no difference is the game's own, such as a log.
+        if identity.data:
+            identity.data = {name: it for name, it in identity.data.items() if data.get(name) == it}
+        self._code, self._last_look = dict(code), time.monotonic()
+
+
+def identity_of(game: Game) -> Identity:
+    data = game.data()
+    return Identity(
+        rules=str(game.rules), code=dict(game.code()), data=None if data is None else dict(data)
+    )
