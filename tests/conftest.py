@@ -24,6 +24,12 @@ def dask(tmp_path_factory):
 
 
 @pytest.fixture
+def unchecked(monkeypatch):
+    """No games are played to check a game, so every call of `play` is one that the verb counts."""
+    monkeypatch.setattr("fireteam.runs._game.Game.needs_checks", False)
+
+
+@pytest.fixture
 def blank_figures(monkeypatch):
     """Reports plot their figures but do not render them, which is over half of a small run's time.
 

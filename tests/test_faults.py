@@ -150,6 +150,9 @@ def test_a_second_command_is_kept_out(tmp_path, work):
 
     class Rival(Observer):
         def stage_began(self, stage, done, total):
+            # The engine is compiled before the folder is claimed.
+            if stage == "compiling":
+                return
             with pytest.raises(InputError, match="another run is writing") as refusal:
                 work(3, shared)
             refusals.append(refusal)

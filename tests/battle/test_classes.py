@@ -133,7 +133,7 @@ def test_fixing_an_agent_fixes_its_class_and_one_tree_is_one_for_all():
     scenario = SMALL.replace(max_updates=20)
     team = evolve(scenario.replace(search={"start": team_of(ROLES), "fixed": [3]})).team
     assert [tree.nodes[0].name for tree in team.trees_for(4)[1:3]] == ["attack_team_target"] * 2
-    assert len(evolve(scenario.replace(search={"one_tree": True})).team.trees) == 1
+    assert "def every_agent()" in str(evolve(scenario.replace(search={"one_tree": True})).team)
 
 
 def test_a_search_cannot_start_from_words_that_it_lacks():

@@ -27,7 +27,7 @@ def test_fitness_uses_each_sides_share_of_its_own_health():
 
 @pytest.mark.parametrize(("wins", "games"), [(0, 10), (1, 1), (371, 1000), (1000, 1000)])
 def test_the_interval_is_wilsons(wins, games):
-    result = Evaluation(games, wins, games - wins, 0, 0, 0, 0)
+    result = Evaluation((1,) * wins + (0,) * (games - wins), wins=wins)
     assert result.interval == approx(binomtest(wins, games).proportion_ci(method="wilson"))
 
 

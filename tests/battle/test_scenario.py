@@ -72,7 +72,7 @@ def test_a_file_as_people_save_it(tmp_path):
         ("[movement]\ntop_speed = 0", "should be at least 0.01, not 0"),
         ("[enemy]\nview = 400", "enemy_view_factor"),
         ("map = 3", "map: should be a map's name or path"),
-        (f"map = '{'x' * 300}'", "no map or file is named"),
+        (f"map = '{'x' * 300}'", "too long to name a file"),
         (YARD, "this is a map, not a scenario"),
         ("view = nan", "view: .*not nan"),
         ("view = true", "view: should be a number, not true"),

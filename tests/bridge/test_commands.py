@@ -106,7 +106,7 @@ def test_watch_starts_the_watch_command_on_one_seed_and_shows_what_it_prints(fir
     ("settings", "line", "message"),
     [
         ({}, "evolve guard --view 50", "--view is for the arena"),
-        ({}, "watch hider.team guard --pick win", "--pick is for the arena"),
+        ({}, "watch hider.team guard --game -1", "game: should be from 0"),
         ({}, "evaluate hider.team guard --games 0", "games: should be from 1"),
         ({}, "evaluate hider.team guard --seed -1", "seed: should be at least 0"),
         ({}, f"evaluate hider.team guard --seed {2**31 - 1}", "seed: a game's seed should be"),

@@ -106,7 +106,6 @@ def test_a_saved_learner_plays_the_splits_that_it_learned(run):
         ("evaluate raiders.team --map open", "flag"),
         ("evaluate raiders.team small.toml", "needs a scenario of capture the flag"),
         ("evolve match.toml", 'is for adapt; one for trees has game = "flags"'),
-        ("study flags.toml", "only a battle can be played here"),
         ("adapt flags.toml", "flags is for evolve"),
         ("adapt --learner raiders.team --team-size 3", "4 trees for a team of 3"),
         ("adapt --learner raiders.team --target-share 0.5", "target_share needs the learner"),

@@ -64,7 +64,7 @@ def test_a_compiled_commander_plays_the_very_match_that_it_does_in_adapt(opponen
 
 def started(opponent, team, games):
     scenario = FlagScenario(opponent=opponent, max_updates=20_000, **PEACE)
-    games, play_until = FlagEvaluator(scenario, 1).of_game(0)[1]._start(team, 0, range(games))
+    games, play_until = FlagEvaluator(scenario, 1)._arenas[0]._start(team, 0, range(games))
     play_until(0)
     return games, games["commands"][:, BLUE], play_until
 

@@ -70,7 +70,7 @@ def test_a_play_is_chosen_for_what_it_adds_and_not_for_its_own_strength():
     assert covering(candidates, 2) == {"specialist": "b"}
 
 
-def test_no_game_that_chose_a_team_is_among_those_that_measure_it():
+def test_no_game_that_chose_a_team_is_among_those_that_measure_it(unchecked):
     games = []
     game = OwnGame(LANGUAGE, lambda team, seed: games.append(seed) or play(team, seed), processes=1)
     found = game.gallery(search={"budget": 600}, tiers=0.7, **SMALL)

@@ -182,7 +182,7 @@ def test_every_command_takes_the_file(kind):
     assert again["interval"] == run["validation"]["interval"]
     assert "mine.team" in command("compare run mine.team --games 5")
     assert "before" in json.loads(command(f"simplify mine.team {kind}.toml --prune --json"))
-    assert command("watch run --game 1").startswith(("Game 1", "Seed 1"))
+    assert command("watch run --game 1").startswith("Score" if kind == "program" else "Game 1")
     assert "playbook.toml" in command(f"gallery {kind}.toml --out plays --plays 1 --cells 2")
     assert "The playbook took" in command("adapt --playbook plays --runs 1 --rounds 3")
     one_place = "" if kind == "program" else "--view 200 --fov 90"

@@ -146,7 +146,7 @@ def test_an_edit_to_the_saved_scenario_does_not_mix_two_kinds_of_run(tmp_path):
 @pytest.mark.parametrize("resume", [False, True])
 def test_a_users_own_scenario_is_not_taken_for_a_folders(tmp_path, resume):
     (tmp_path / "scenario.toml").write_text('learner = "team"  # mine')
-    with pytest.raises(InputError, match=r"not empty|no runs of adapt"):
+    with pytest.raises(InputError, match=r"not empty|no run of adapt"):
         adapt(MatchScenario(), out=tmp_path, resume=resume)
     assert [path.read_text() for path in tmp_path.iterdir()] == ['learner = "team"  # mine']
 

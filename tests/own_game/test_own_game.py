@@ -38,7 +38,7 @@ def test_processes_change_nothing_and_take_a_lambda():
     assert small_run(parallel) == small_run() != small_run(seed=1)
 
 
-def test_the_search_never_plays_an_evaluations_seed_and_every_agent_has_a_tree():
+def test_the_search_never_plays_an_evaluations_seed_and_every_agent_has_a_tree(unchecked):
     seen = []
 
     def note(team, seed):
@@ -77,7 +77,7 @@ def test_a_fault_names_the_team_and_the_seed_and_the_run_goes_on(fault, cause, t
     team, seed = calls[-1]
     assert (caught.value.team, caught.value.seed) == (team, seed)
     assert f"with the seed {seed} and this team:\n\n{team}" in str(caught.value)
-    assert "resume=True" in caught.value.__notes__[0]
+    assert "mend the game, and resume" in caught.value.__notes__[0]
     rows = []
     resumed = small_run(out=tmp_path / "broken", resume=True, on_generation=rows.append)
     assert [row.generation for row in rows] == [3, 4]

@@ -178,7 +178,9 @@ def test_being_told_to_stop_is_no_fault_of_the_game(stop):
         OwnGame(LANGUAGE, at_seed_7(raising(stop())), processes=1).evaluate(HIDE)
 
 
-def test_a_batch_that_fails_only_as_a_whole_says_so():
+def test_a_batch_that_fails_only_as_a_whole_says_so(
+    unchecked,
+):
     game = OwnGame(LANGUAGE, lambda _, seeds: [[0] * 5][len(seeds) > 5][: len(seeds)], batched=True)
     with pytest.raises(
         PlayError, match=r"IndexError.* batch of 10 games that began with the seed 0"

@@ -58,7 +58,9 @@ def adapt(*arguments):
 def played(tmp_path_factory):
     home = tmp_path_factory.mktemp("duel")
     playbook, _ = write_game(home)
-    return home, adapt("--playbook", playbook, "--runs", 3, "--rounds", 60, "--out", home / "out")
+    return home, adapt(
+        home, "--playbook", playbook, "--runs", 3, "--rounds", 60, "--out", home / "out"
+    )
 
 
 def test_the_learner_beats_each_play_when_the_opponents_change(played):

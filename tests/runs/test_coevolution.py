@@ -72,7 +72,7 @@ def test_a_stopped_run_goes_on_to_the_same_folder(tmp_path, monkeypatch):
     "search",
     [{"budget": 200}, {"budget": 900, "method": "paper", "paper": {"population": 8, "games": 3}}],
 )
-def test_every_game_of_both_sides_counts_toward_the_budget(search):
+def test_every_game_of_both_sides_counts_toward_the_budget(search, unchecked):
     calls = []
 
     def batch(teams, opponents, seeds):

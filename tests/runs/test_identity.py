@@ -14,7 +14,7 @@ from fireteam import InputError, Study
 from fireteam.adaptation import Play, Playbook
 from fireteam.bridge import ExternalGame
 from fireteam.bridge._files import CODE, digests
-from fireteam.own_game import OwnGame
+from fireteam.own_game import OwnGame, PlayError
 from fireteam.runs import _evolving, _witness
 from fireteam.runs._kinds import find_scenario
 from fireteam.trees import Language, Team, decide
@@ -194,3 +194,18 @@ def test_only_the_games_own_code_is_digested():
     assert digests(Path("godot"), CODE)["unit.gd"] == found["unit.gd"]
     Path("godot/unit.gd").write_text("var health = 20\n")
     assert digests(Path("godot"), CODE)["unit.gd"] != found["unit.gd"]
+
+
+def test_mending_a_fault_loses_no_scores_unless_it_changes_other_games():
+    path, plan = Path("mygame/game.py"), Study(ExternalGame.load("mygame"), runs=1)
+    fireteam.study(plan, out="study", threads=1)
+    path.write_text(GAME.replace("    prize =", "    1 / 0\n    prize ="))
+    with pytest.raises(InputError, match="before an edit"):
+        fireteam.study(plan.replace(runs=2), out="study", threads=1)
+    path.write_text(GAME)
+    Path("mygame/prize.txt").write_text("not a number")
+    with pytest.raises(PlayError):
+        fireteam.study(plan.replace(runs=2), out="study", threads=1)
+    path.write_text(GAME.replace("float(", "0 * len("))
+    assert len(fireteam.study(plan.replace(runs=2), out="study", threads=1).outcomes[0]) == 2
+    assert not Path("study/fault.txt").exists()

@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 
 import fireteam
-from fireteam import InputError, MatchScenario, Observer, Scenario
+from fireteam import InputError, Observer, Scenario
 from fireteam.cli._app import app
 from fireteam.own_game import Evolution, OwnGame, PlayError
 from fireteam.runs._evolving import evolve
@@ -84,7 +84,7 @@ def test_measures_reach_the_history_the_result_and_the_report(whole):
     assert 0 < run.history[0].scale == run.history[-1].scale <= 0.5
     assert 0 < run.history[0].mean_measures["<b>hides</b>"] < 1
     result = json.loads((folder / "result.json").read_text())
-    assert result["validation"]["measures"]["even"] == {"mean": 2, "margin": 0}
+    assert result["validation"]["measures"]["even"] == {"mean": 2, "margin": 0, "interval": [2, 2]}
     assert run.validation.measures["even"] == 2
     page = (folder / "report.html").read_text("utf-8")
     charts = re.findall('<img alt="(.*?)"', page)
@@ -129,17 +129,13 @@ def test_resuming_under_other_rules_says_so(tmp_path, caplog, blank_figures):
     assert not caplog.text
     changed = OwnGame(LANGUAGE, measured, 2, 1, rules_version="b")
     changed.evolve(out=tmp_path, resume=True, **OPTIONS)
-    assert "begun under version 1 of the game's rules" in caplog.text
-    assert "now at version b" in caplog.text
+    assert "its rules_version went from 1 to b" in caplog.text
+    assert (tmp_path / "history-before-edit-1.csv").exists()
 
 
-@pytest.mark.parametrize("record", ["checkpoint.json", "adapt.json"])
-def test_a_replay_under_other_rules_says_so(tmp_path, caplog, record, blank_figures):
-    if record == "adapt.json":
-        fireteam.adapt(MatchScenario(runs=1, captures=1), out=tmp_path / "run")
-    else:
-        evolve(TINY, out=tmp_path / "run")
-    path = tmp_path / "run" / record
+def test_a_replay_under_other_rules_says_so(tmp_path, caplog, blank_figures):
+    evolve(TINY, out=tmp_path / "run")
+    path = tmp_path / "run" / "checkpoint.json"
     path.write_text(re.sub(r'"rules":"\d+"', '"rules":"0"', path.read_text()))
     app(["watch", str(path.parent), "--out", str(tmp_path / "a.html")], standalone_mode=False)
     assert "begun under version 0 of the game's rules" in caplog.text
@@ -157,10 +153,10 @@ def test_the_default_threads_are_the_cores_that_the_process_may_use():
 
 
 @pytest.mark.parametrize("package", ["trees", "adaptation"])
-def test_a_package_loads_no_other_but_trees(package):
+def test_a_package_loads_no_other_but_trees_and_storage(package):
     loaded = printed(f"import sys, fireteam.{package}; print(*sys.modules)")
     packages = {name.split(".")[1] for name in loaded if re.match(r"fireteam\.[a-z]", name)}
-    assert packages == {package, "trees"}
+    assert packages == {package, "trees", "storage"}
     assert not {"numba", "scipy", "matplotlib", "jinja2", "shapely"} & set(loaded)
 
 

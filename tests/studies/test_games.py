@@ -35,7 +35,6 @@ def test_a_study_of_a_game_file_holds_its_runs_and_a_report_that_starts_nothing(
     assert fireteam("report runs/guard")[0] == 0
     page = Path("runs/guard/report.html").read_text()
     assert ("perfect" in page, "Welch" in page, "Doherty" in page) == (True, True, False)
-    assert "only in the arena" in fireteam("landscape runs/guard")[2]
     assert "the game is another one" in fireteam("study small.toml --out runs/guard")[2]
     assert logged(folder, "pids") == started
 

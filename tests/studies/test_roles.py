@@ -20,7 +20,7 @@ def findings():
 
     def outcome(snipers):
         kinds = [("get_railgun", "railgun")] * snipers + [("flee", "shotgun")] * (4 - snipers)
-        figures = dict.fromkeys(Outcome.model_fields, 0)
+        figures = dict.fromkeys(Outcome.model_fields.keys() - {"score", "measures", "findings"}, 0)
         return Outcome(**figures | {"team": "", "agents": [agent(random, *it) for it in kinds]})
 
     outcomes = [

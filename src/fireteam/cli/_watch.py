@@ -1,5 +1,6 @@
 """`fireteam watch`."""
 
+import sys
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -71,7 +72,8 @@ def watch(
                 team, scenario, game=number, pick=pick, threads=threads, observer=observer
             )
     if not replay.packed:
-        print(f"{replay.title}:\n{replay.outcome}")
+        print(f"{replay.title}:", file=sys.stderr)
+        print(replay.outcome)
         return
     replay.save(out)
     print(f"{replay.title}: {replay.outcome}.\n{replay.setting}\nWrote {out}")

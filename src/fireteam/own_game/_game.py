@@ -147,7 +147,9 @@ class _FunctionGame(CodeGame):
         self._own = own
 
     def code(self) -> Mapping[str, str]:
-        return code_of(self._own.play, "the code of play")
+        # Another function, such as a wrapper that logs, may play the same game. The probes tell.
+        play = self._own.play
+        return code_of(play, f"the code of {getattr(play, '__qualname__', type(play).__name__)}")
 
     def open(
         self, threads: int | None, observer: Observer, *, measured: bool = False

@@ -9,7 +9,12 @@ from typing import Any
 from fireteam._errors import InputError, count
 from fireteam._tables import table_text
 from fireteam.search._trials import Results
-from fireteam.statistics._intervals import Interval, difference_of_games, mean_of_games
+from fireteam.statistics._intervals import (
+    Interval,
+    difference_of_games,
+    mean_of_games,
+    rate_interval,
+)
 
 _COUNTED = ("games", "wins", "losses", "draws", "fitness", "updates", "seconds")
 
@@ -85,6 +90,8 @@ class Evaluation:
 
     @property
     def _interval(self) -> Interval:
+        if self.wins is not None:
+            return rate_interval(self.wins, self.games)
         return self._difference or mean_of_games(self.values)
 
     def summary(self) -> dict[str, Any]:

@@ -91,12 +91,15 @@ def changed_files(before: Mapping[str, str], now: Mapping[str, str]) -> str | No
     return names[0] + others if names else None
 
 
-def find_edit(game: Game, stored: Identity, now: Identity) -> Asking[str | None]:
-    """Say how the game differs from the one whose identity was stored, if it does."""
-    if cause := stored.contradiction(now):
+def find_edit(game: Game, stored: Identity, now: Identity, had_failed: bool) -> Asking[str | None]:
+    """Say how the game differs from the one whose identity was stored, if it does.
+
+    A game that had failed has been mended, which is an edit only if it changes other games too.
+    """
+    if cause := stored.contradiction(now.model_copy(update={"code": {}}) if had_failed else now):
         return cause
     changed = changed_files(stored.data or {}, now.data or {})
-    if now.data is not None and not changed:
+    if now.data is not None and now.code == stored.code and not changed:
         few = stored.probes[:_FEW_PROBES]
         if not any(_differences(few, [(yield from _replayed(game, few))])):
             return None

@@ -20,6 +20,7 @@ from fireteam.runs._playing import playing
 from fireteam.runs._progress import GenerationSummary, Observer, Row
 from fireteam.runs._run_folder import RunWriter
 from fireteam.runs._stops import Stops, StopSearch
+from fireteam.runs._stored_identity import forget_fault, had_failed, keeping_faults
 from fireteam.runs._witness import Witness
 from fireteam.search._search import Generation, Search, Winner
 from fireteam.search._trials import Asking, Played, Results, Traced, Trial, answered, relayed
@@ -61,12 +62,13 @@ class RunLoop:
         if isinstance(self._search, Coevolution):
             self._last_stage = partial(cross_table, game, observer)
         self._writer = RunWriter(folder, game, self._search, resume) if folder else None
-        self.witness = Witness(game, keeps_identity=True)
+        self._folder, self.witness = folder, Witness(game, keeps_identity=True)
 
     def played(self, threads: int | None, scheduler: str | None, *, measured: bool = False) -> Run:
         game, observer, witness = self._game, self._observer, self.witness
-        with playing(game, threads, observer, scheduler, measured=measured, witness=witness) as it:
-            return answered(self.work(), it.play)
+        opened = playing(game, threads, observer, scheduler, measured=measured, witness=witness)
+        with keeping_faults(self._folder), opened as evaluator:
+            return answered(self.work(), evaluator.play)
 
     def work(self) -> Asking[Run]:
         """Ask for every game of the run. The witness must see them."""
@@ -85,13 +87,15 @@ class RunLoop:
             run = yield from self._judged(checkpoint)
             if writer:
                 writer.save_files(self._with_evidence(checkpoint), run._conclusion.files)
+                forget_fault(writer.folder)
                 writer.folder.save_result(current(game.rules).model_dump() | stored_summary(run))
         return run
 
     def _checked(self, stored: Checkpoint | None) -> Asking[Checkpoint | None]:
         """Return the checkpoint, unless the game has been edited. Only its teams go on then."""
         self._observer.stage_began("checking", 0, None)
-        cause = yield from self.witness.take_up(stored.evidence if stored else None)
+        evidence = stored.evidence if stored else None
+        cause = yield from self.witness.take_up(evidence, had_failed(self._folder))
         yield from check_agreement(self._game)
         if not (cause and stored and self._writer):
             return stored
@@ -177,6 +181,7 @@ class RunLoop:
         self.witness.tell_findings()
         if self._writer:
             self._writer.save(self._with_evidence(checkpoint))
+            forget_fault(self._writer.folder)
 
     def _with_evidence(self, checkpoint: Checkpoint) -> Checkpoint:
         evidence = self.witness.evidence if self._game.needs_checks else None

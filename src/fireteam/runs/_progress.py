@@ -32,8 +32,9 @@ Row = Mapping[str, float]
 class GenerationSummary:
     """One generation of a run in any game: a row of its `history.csv`.
 
-    Each `best_` figure is from the leading team's own few games, so it flatters that team. Each
-    has a twin that begins with `mean_`, and is over all the teams that played.
+    Each `best_` figure is from the leading team's own few games, so it flatters that team. The
+    twins `mean_score`, `mean_nodes`, `mean_measures`, `mean_fitness` and `mean_win_rate` are over
+    all the teams that played.
 
     Attributes:
         generation: Its number, from 1.

@@ -71,14 +71,15 @@ class Witness:
             self.evidence.identity.is_noisy = True
             self._tell(self.evidence.not_repeatable)
 
-    def take_up(self, stored: Evidence | None) -> Asking[str | None]:
+    def take_up(self, stored: Evidence | None, had_failed: bool) -> Asking[str | None]:
         """Go on from stored evidence or, if the game has been edited since, say how."""
         if not (stored and self._keeps_identity):
             return None
         fresh = self.evidence.model_copy(deep=True)
-        cause = yield from find_edit(self._game, stored.identity, fresh.identity)
+        cause = yield from find_edit(self._game, stored.identity, fresh.identity, had_failed)
         self.evidence = fresh if cause else stored.model_copy(deep=True)
-        self.evidence.edits = [*stored.edits]
+        self.evidence.edits, identity = [*stored.edits], self.evidence.identity
+        identity.code, identity.data = fresh.identity.code, fresh.identity.data
         return cause
 
     def findings(self) -> list[str]:

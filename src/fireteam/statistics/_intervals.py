@@ -116,7 +116,7 @@ def difference_of_games(
     first: Sequence[float], second: Sequence[float], comparisons: int = 1
 ) -> Interval:
     """The mean of second less first, where both played the same games."""
-    if not (bounds := _bounds_of_outcomes([*first, *second])):
+    if len(first) < 2 or not (bounds := _bounds_of_outcomes([*first, *second])):
         return paired_difference(first, second, comparisons)
     width = bounds[1] - bounds[0]
     shares = ([value / width for value in values] for values in (first, second))

@@ -20,7 +20,13 @@ from fireteam.runs._kinds import game_for, scenario_of
 from fireteam.runs._playing import playing
 from fireteam.runs._progress import Observer, StagesOnly
 from fireteam.runs._scenario import Playable
-from fireteam.runs._stored_identity import add_evidence, require_same_game
+from fireteam.runs._stored_identity import (
+    add_evidence,
+    forget_fault,
+    had_failed,
+    keeping_faults,
+    require_same_game,
+)
 from fireteam.runs._witness import Witness
 from fireteam.storage._files import PathLike
 from fireteam.storage._folder import ROUNDS, folder_for
@@ -83,7 +89,7 @@ def adapt_playbook(
     plays = [replace(play, team=game.fitted(play.team)) for play in playbook.plays]
     playbook = replace(playbook, plays=plays)
 
-    with ExitStack() as stack:
+    with keeping_faults(folder), ExitStack() as stack:
         if folder:
             stack.enter_context(folder.locked(resume))
             check_same_rounds(folder, playbook, game.scenario, rules)
@@ -91,7 +97,8 @@ def adapt_playbook(
         opened = playing(game, threads, StagesOnly(observer), witness=witness)
         evaluator = stack.enter_context(opened)
         if folder:
-            require_same_game(folder.path, witness, evaluator)
+            require_same_game(folder.path, witness, evaluator, had_failed(folder))
+            forget_fault(folder)
         rounds, runs = Rounds(playbook, game, rules, evaluator, matches), {}
         if folder:
             begin_rounds(folder, playbook, game.scenario, rules)

@@ -21,7 +21,14 @@ from fireteam.experiments.studies._workers import Cores, OnCluster, Workers
 from fireteam.runs._cluster import connect
 from fireteam.runs._playing import playing
 from fireteam.runs._progress import Observer, StagesOnly
-from fireteam.runs._stored_identity import add_evidence, read_evidence, require_same_game
+from fireteam.runs._stored_identity import (
+    add_evidence,
+    forget_fault,
+    had_failed,
+    keeping_faults,
+    read_evidence,
+    require_same_game,
+)
 from fireteam.runs._witness import Witness
 from fireteam.storage._files import PathLike
 from fireteam.storage._folder import STUDY, Folder
@@ -72,11 +79,12 @@ def study(
         if read_evidence(path):
             witness = Witness(game, keeps_identity=True)
             with playing(game, threads, StagesOnly(observer), scheduler) as evaluator:
-                require_same_game(path, witness, evaluator)
+                require_same_game(path, witness, evaluator, had_failed(folder))
 
-    with ExitStack() as stack:
+    with keeping_faults(folder), ExitStack() as stack:
         cluster = None if scheduler is None else stack.enter_context(connect(scheduler, observer))
         plan = stack.enter_context(claim_study(folder, plan, check_game))
+        forget_fault(folder)
         if cluster:
             cluster.wait_for_a_worker()
         side_by_side = threads if plan.environments[0].game.is_thread_safe else 1
