@@ -23,8 +23,9 @@ def test_the_interval_of_a_win_rate(games):
 
 
 @pytest.mark.parametrize("sharing", [0, 0.5, 0.9])
-def test_the_interval_of_a_paired_difference(sharing, games=20):
+def test_the_interval_of_a_paired_difference(sharing):
     """With the chance `sharing`, a seed's luck is the same for both teams."""
+    games = 20
     tables = [
         (up, down, games - up - down) for up in range(games + 1) for down in range(games + 1 - up)
     ]

@@ -84,8 +84,8 @@ def test_the_folder_has_a_report_and_each_runs_learner(played):
     assert learner.choose().name == "go right, $x$"
 
 
-def test_a_folder_that_lost_a_run_ends_as_it_was(played, tmp_path):
-    out = shutil.copytree(played[0] / "out", tmp_path / "out")
+def test_a_folder_that_lost_a_run_ends_as_it_was(played):
+    out = shutil.copytree(played[0] / "out", played[0] / "copy")
     shutil.rmtree(out / "run-2")
     assert "unfinished: 2 of 3 runs" in fireteam.report(out).read_text("utf-8")
     adapt("--resume", out)

@@ -71,6 +71,7 @@ for game in map(json.loads, sys.stdin):
     extra = {"trace": trace, "decisions": 10} if TRACES and game.get("trace") else {}
     say(type="result", id=game["id"], score=score, **extra)
 """
+CALLS = count()
 SWAPPED = 'OPERATORS |= {"greater": operator.lt, "smaller": operator.gt}'
 
 
@@ -111,7 +112,7 @@ def test_a_sound_game_has_no_findings_and_gives_its_noise_and_pace():
     [
         ({"seed_of": lambda _: 42}, "ignore its seed"),
         ({"heeds": False}, "ignore its team"),
-        ({"seed_of": lambda _, calls=count(): next(calls)}, "not repeatable"),
+        ({"seed_of": lambda _: next(CALLS)}, "not repeatable"),
         ({"sensors": lambda given: given | {"health": 0}}, "health has always read 0"),
         ({"sensors": lambda given: {"armed": given["armed"]}}, "health is never set"),
     ],

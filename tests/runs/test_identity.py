@@ -70,7 +70,7 @@ def evolve(play, out="run", **options):
 
 
 def edits_of(out="run"):
-    return json.loads(Path(out, "checkpoint.json").read_text())["evidence"]["edits"]
+    return json.loads(Path(out, "checkpoint.json").read_text())["game"]["edits"]
 
 
 def best_scores(name):
@@ -209,3 +209,10 @@ def test_mending_a_fault_loses_no_scores_unless_it_changes_other_games():
     path.write_text(GAME.replace("float(", "0 * len("))
     assert len(fireteam.study(plan.replace(runs=2), out="study", threads=1).outcomes[0]) == 2
     assert not Path("study/fault.txt").exists()
+
+
+def test_godot_is_told_to_leave_a_folder_of_results_in_its_project_alone():
+    evolve(Moves(), "outside")
+    Path("mygame/project.godot").touch()
+    evolve(Moves(), "mygame/runs/1")
+    assert [path.as_posix() for path in Path().rglob(".gdignore")] == ["mygame/runs/1/.gdignore"]

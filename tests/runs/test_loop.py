@@ -56,7 +56,10 @@ def test_ask_and_tell_gives_the_same_folder_and_can_be_left_and_resumed(whole, t
     while not evolution.is_finished:
         evolution.tell(*measured_together(*evolution.ask()))
     assert evolution.result == whole[0]
-    assert contents(tmp_path) == contents(whole[1])
+    ours, theirs = contents(tmp_path), contents(whole[1])
+    # An `Evolution` never sees the game's code, so its checkpoint has no digest of that.
+    theirs["checkpoint.json"] = re.sub(rb'"code":\{.*?\}', b'"code":{}', theirs["checkpoint.json"])
+    assert ours == theirs
     with pytest.raises(InputError, match="wants no more games"):
         evolution.ask()
 

@@ -50,10 +50,13 @@ class Call:
             team = self._listener = listening(team, self._trace)
         elif kind is OpponentProbe and opponent:
             opponent = self._listener = listening(opponent)
+        self.team = team
         self.arguments = (team, opponent, seed) if opponent else (team, seed)
 
-    def decisions(self) -> list[Heard]:
-        return decisions_of(self._listener, self._trace) if self._listener else []
+    def completed(self, answer: "Answer") -> "Answer":
+        """Add the decisions that were made in the game."""
+        heard = decisions_of(self._listener, self._trace) if self._listener else []
+        return Answer(answer.score, answer.measures, heard)
 
 
 Games = Sequence[Game]

@@ -47,18 +47,14 @@ def answers_to(
         on_call(0)
         calls = [*map(Call, games)]
         lists = map(list, zip(*(call.arguments for call in calls), strict=True))
-        return [*map(_with_decisions, checked_answers(_call(play, lists, games), games), calls)]
+        return [*map(Call.completed, calls, checked_answers(_call(play, lists, games), games))]
     answers = []
     for index, game in enumerate(games):
         on_call(index)
         call = Call(game)
         answer = checked_answer(_call(play, call.arguments, [game]), game)
-        answers.append(_with_decisions(answer, call))
+        answers.append(call.completed(answer))
     return answers
-
-
-def _with_decisions(answer: Answer, call: Call) -> Answer:
-    return Answer(answer.score, answer.measures, call.decisions())
 
 
 def described(error: BaseException) -> str:

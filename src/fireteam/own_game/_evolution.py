@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any, Self
 
 from fireteam._errors import InputError
-from fireteam.own_game._answers import Games, checked_answers, games_of, results_of
+from fireteam.own_game._answers import Call, Games, checked_answers, games_of, results_of
 from fireteam.reports._reporting import report
 from fireteam.runs._finished import Run
 from fireteam.runs._game import CodeGame
@@ -102,8 +102,8 @@ class Evolution:
         Raises:
             InputError: The run has ended.
         """
-        games = self._games()
-        return [game.team for game in games], [game.seed for game in games]
+        seeds = [game.seed for game in self._games()]
+        return [call.team for call in self._calls], seeds
 
     def tell(self, scores: Any, measures: Mapping[str, Any] | None = None) -> None:
         """Take the results of the games from `ask`. After a refusal, they can be told again.
@@ -117,7 +117,7 @@ class Evolution:
             PlayError: A value is not a finite number.
         """
         answers = checked_answers((scores, measures or {}), self._games())
-        self._go_on(results_of(self._trials, answers))
+        self._go_on(results_of(self._trials, [*map(Call.completed, self._calls, answers)]))
 
     def _games(self) -> Games:
         if not self._trials:
@@ -126,6 +126,7 @@ class Evolution:
 
     def _wait_for(self, trials: Sequence[Trial]) -> None:
         self._trials, self._waiting = trials, games_of(trials, self._team_size)
+        self._calls = [*map(Call, self._waiting)]
 
     def _go_on(self, results: Sequence[Results]) -> None:
         self._witness.see(self._trials, results)

@@ -103,7 +103,7 @@ def run_report(folder: Folder, threads: int | None, observer: Observer) -> str:
         _note_unfinished(folder, len(stored.history), bool(details["validation"])),
         checkpoint and _note_edited_team(folder, checkpoint),
         folder.note_edit(),
-        *(_notes_on_the_game(stored.evidence, game) if stored.evidence else ()),
+        *(_notes_on_the_game(stored.game, game) if stored.game else ()),
     ]
     names = _figure_names(stored.history)
     coevolved = game.scenario.search.coevolve

@@ -117,7 +117,7 @@ class StoredRun(_StoredTeams, _Heading):
     best: list[str]
     final: _StoredGeneration | None = None
     files: dict[Annotated[str, pydantic.AfterValidator(_check_inside)], str] = {}
-    evidence: Evidence | None = None
+    game: Evidence | None = None
 
 
 def checkpoint_text(
@@ -137,7 +137,7 @@ def checkpoint_text(
         stopped_by=checkpoint.stopped_by,
         final=_stored_generation(checkpoint.final) if checkpoint.final else None,
         files=dict(checkpoint.files),
-        evidence=checkpoint.evidence,
+        game=checkpoint.evidence,
         **_fields(checkpoint.generation),
     ).model_dump_json()
 
@@ -179,7 +179,7 @@ def restored(stored: StoredRun, language: Language, path: Path) -> Checkpoint:
         stored.stopped_by,
         final,
         stored.files,
-        stored.evidence,
+        stored.game,
     )
 
 

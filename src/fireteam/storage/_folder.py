@@ -25,6 +25,7 @@ from fireteam.storage._versions import Provenance, current, note_other_rules
 
 RESULT_FORMAT = 1
 BEST_TEAM, PLAYBOOK_FILE, PLAN_FILE = "best.team", "playbook.toml", "rounds.json"
+_GODOT_IGNORE = ".gdignore"
 
 
 class Layout(NamedTuple):
@@ -184,6 +185,9 @@ class Folder:
         try:
             self.check_usable(resume)
             self._remove_partial_files()
+            # Godot would take the tables in a project for translations, and import them.
+            if any((parent / "project.godot").is_file() for parent in self.path.resolve().parents):
+                (self.path / _GODOT_IGNORE).touch()
             yield
         finally:
             lock.release()
@@ -218,7 +222,9 @@ class Folder:
 
     def _contents(self) -> list[Path]:
         """List the folder's entries, without those that a run leaves if it is killed early."""
-        ours = (".lock", *self.layout.written_first) if self._lock_path.exists() else ()
+        ours = (
+            (".lock", _GODOT_IGNORE, *self.layout.written_first) if self._lock_path.exists() else ()
+        )
         return [
             entry
             for entry in (self.path.iterdir() if self.path.is_dir() else [])
