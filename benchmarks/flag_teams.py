@@ -16,7 +16,7 @@ from tables import heading, row
 from fireteam import Evaluation, FlagScenario, evaluate, evolve
 from fireteam.arena import _flag_game, _short_matches
 from fireteam.arena._teams import parse_team
-from fireteam.battles._flag_evaluator import FlagEvaluator
+from fireteam.battles._flag_game import FlagEvaluator
 from fireteam.search._trials import Trial
 from fireteam.statistics._estimates import wilson_interval
 from fireteam.trees import Team

@@ -20,7 +20,7 @@ from tree_games import HELD_OUT, measured_duel
 
 import fireteam
 from fireteam import Gallery, GalleryTeam, Scenario
-from fireteam.battles._evaluator import BattleEvaluator
+from fireteam.battles._game import BattleEvaluator
 from fireteam.experiments.galleries._measures import means_of
 from fireteam.own_game import OwnGame
 from fireteam.runs._outcomes import Outcomes

@@ -16,7 +16,7 @@ from timing import ratio, take_turns
 
 import fireteam
 from fireteam.arena._teams import fitted, parse_team
-from fireteam.battles._evaluator import BattleEvaluator
+from fireteam.battles._game import BattleEvaluator
 from fireteam.search._trials import Trial
 from fireteam.statistics._intervals import paired_difference
 from fireteam.trees import Team

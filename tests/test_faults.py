@@ -11,7 +11,7 @@ import pytest
 
 from fireteam import InputError, MatchScenario, Observer, Scenario, Study
 from fireteam.adaptation import Play, Playbook
-from fireteam.cli._numbered import numbered_folder
+from fireteam.cli._runs import numbered_folder
 from fireteam.experiments.galleries._making import gallery
 from fireteam.experiments.playbooks._adapting import adapt_playbook
 from fireteam.experiments.studies._studying import study

@@ -15,7 +15,7 @@ import tomlkit
 from fireteam import InputError, MatchScenario, OpenArenaScenario, Scenario, Study, load_team
 from fireteam.adaptation import load_learner
 from fireteam.arena import LANGUAGE
-from fireteam.battles._evaluator import BattleEvaluator
+from fireteam.battles._game import BattleEvaluator
 from fireteam.matches._commander_kinds import commanders_for, make_commander
 from fireteam.matches._games import GAMES
 from fireteam.runs._checkpoint import read_stored, restored

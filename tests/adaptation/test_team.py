@@ -2,7 +2,7 @@ import pytest
 from pytest import approx
 
 from fireteam.adaptation import TeamLearner
-from fireteam.adaptation._fitness import delayed_fitness, scaled_fitness
+from fireteam.adaptation._team import delayed_fitness, scaled_fitness
 from tests.adaptation.toy import GAME
 
 

@@ -6,8 +6,7 @@ import pytest
 from fireteam import InputError, Scenario, evaluate, evolve, load_team
 from fireteam.arena import LANGUAGE
 from fireteam.arena._teams import parse_team
-from fireteam.battles._evaluator import BattleEvaluator
-from fireteam.battles._game import Battle
+from fireteam.battles._game import Battle, BattleEvaluator
 from fireteam.rl import ACTIONS, SENSORS, ArenaBatch, TeamPolicy, parallel_env
 from fireteam.runs._checkpoint import read_stored, restored
 from fireteam.runs._loop import RunLoop

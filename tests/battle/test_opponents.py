@@ -2,7 +2,7 @@
 
 from fireteam import Scenario
 from fireteam.arena import LANGUAGE
-from fireteam.battles._evaluator import BattleEvaluator
+from fireteam.battles._game import BattleEvaluator
 from fireteam.search._trials import OpponentProbe, Probe, Trial
 from fireteam.trees import Team
 

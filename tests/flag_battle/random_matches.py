@@ -1,7 +1,7 @@
 """Short matches between random trees, for the test that has bounds checks on."""
 
 from fireteam import FlagScenario
-from fireteam.battles._flag_evaluator import BEST_SCORE, FlagEvaluator
+from fireteam.battles._flag_game import BEST_SCORE, FlagEvaluator
 from fireteam.battles._flag_opponents import COMMANDERS
 from fireteam.search._trials import Trial
 from fireteam.search.paper._growing import Grower

@@ -9,8 +9,7 @@ import pytest
 from fireteam import FlagScenario, MatchScenario, evaluate, load_team
 from fireteam._flags import BLUE, RED, Change
 from fireteam.arena._flag_game import FlagArena
-from fireteam.battles._flag_evaluator import FlagEvaluator
-from fireteam.battles._flag_game import FlagBattle
+from fireteam.battles._flag_game import FlagBattle, FlagEvaluator
 from fireteam.matches._commander_kinds import make_commander
 from fireteam.matches._commanders import Trees
 from fireteam.matches._matches import play_match

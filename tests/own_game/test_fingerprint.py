@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from fireteam.bridge._function import NamedFunction
-from fireteam.own_game._fingerprint import code_digest
+from fireteam.own_game._calls import code_digest
 
 FILES = {
     "main.py": '''
@@ -16,7 +16,7 @@ import logging, os, threading, time
 from functools import cache, partial
 import rules
 from rules import *
-from fireteam.own_game._fingerprint import code_digest
+from fireteam.own_game._calls import code_digest
 
 HERE, SPEED, CALLS, LOG, COUNTS = __file__, 3, 0, [], {"games": 0}
 BEGAN = time.time()

@@ -1,19 +1,32 @@
-"""Reading a learner back from its JSON."""
+"""The learners by the names that settings and saved files give them, and reading one back."""
 
 import re
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from fireteam._errors import InputError
+from fireteam.adaptation._bayes import BayesLearner, BayesSettings
 from fireteam.adaptation._game import Game
 from fireteam.adaptation._learner import FORMAT, Learner, Stored
-from fireteam.adaptation._methods import LEARNERS
 from fireteam.adaptation._old_formats import converted
+from fireteam.adaptation._team import TeamLearner, TeamSettings
 from fireteam.storage._files import PathLike, parse_stored, read_text
+from fireteam.storage._settings import Settings
 
+LEARNERS: Mapping[str, type[TeamLearner | BayesLearner]] = {
+    kind.name: kind for kind in (TeamLearner, BayesLearner)
+}
+# These learners take a `target_share`. The first is the default when a share is given.
+AIMING = (BayesLearner.name,)
 # The largest game, under the largest settings, is saved in about 20 MB.
 MAX_LEARNER_BYTES = 200_000_000
 _OF_A_PLAYBOOK = re.compile(r'"learner"\s*:\s*"playbook"')
+
+
+class LearnerSettings(Settings):
+    team: TeamSettings = TeamSettings()
+    bayes: BayesSettings = BayesSettings()
 
 
 def load_learner(path: PathLike, *, seed: int | None = None, **settings: Any) -> Learner:

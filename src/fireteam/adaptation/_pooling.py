@@ -6,8 +6,7 @@ from typing import Any
 
 from fireteam._errors import InputError, quote
 from fireteam.adaptation._learner import Learner
-from fireteam.adaptation._loading import load_learner
-from fireteam.adaptation._methods import LEARNERS
+from fireteam.adaptation._loading import LEARNERS, load_learner
 from fireteam.storage._files import PathLike
 
 

@@ -1,5 +1,6 @@
 """TEAM, by Bakkes, Spronck and Postma (2004). The genome and the operators are our own."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
@@ -9,7 +10,6 @@ from typing import Any, Self
 
 import pydantic
 
-from fireteam.adaptation._fitness import delayed_fitness, scaled_fitness
 from fireteam.adaptation._game import Game
 from fireteam.adaptation._learner import Learner, Visit
 from fireteam.adaptation._shares import Shares
@@ -172,3 +172,14 @@ class TeamLearner(Learner):
         for genome in [trial.child for trial in stored.trials] + list(chain(*stored.pools)):
             self._checked(genome.shares)
         self._pools, self._trials = stored.pools, stored.trials
+
+
+def scaled_fitness(seconds: float, sign: int) -> float:
+    """Apply the TEAM paper's Equation 1: a good event is best soon, and a bad one late."""
+    lateness = min((math.sqrt(seconds) - math.sqrt(seconds / 3)) / 10, 1.0)
+    return 1.0 - lateness if sign > 0 else lateness
+
+
+def delayed_fitness(scaled: Sequence[float]) -> float:
+    """Apply the TEAM paper's Equation 2: the nth transition from a genome's own counts 1/n."""
+    return sum(value / (depth + 1) for depth, value in enumerate(scaled))

@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fireteam._flags import STATES, Routine, split_rows
-from fireteam.arena._clearances import set_clearances
 from fireteam.arena._codes import ENEMY, MAX_UPDATES, TEAM, UPDATES_A_SECOND, ItemKind, Weapon
 from fireteam.arena._fitting import check_capacity, check_layout, flag_stands, reachable_nodes
 from fireteam.arena._flag_rules import FlagRules, ShortMatchRules, for_two_sides
@@ -17,7 +16,7 @@ from fireteam.arena._layout import Base, Layout, Point
 from fireteam.arena._navigation import Grid
 from fireteam.arena._records import new_records, record_at, write_column
 from fireteam.arena._rules import Mechanics, Member, Rules, members
-from fireteam.arena._wall_tables import set_walls
+from fireteam.arena._wall_tables import set_clearances, set_walls
 from fireteam.arena._world import Angles, Camp, World
 from fireteam.storage._settings import Settings
 

@@ -19,8 +19,10 @@ from fireteam.arena._language import (
 )
 from fireteam.arena._program import flatten
 from fireteam.arena._rules import Side
+from fireteam.storage._files import PathLike
 from fireteam.trees import Language, Team, Tree
 from fireteam.trees._classes import can_name_classes, classes_text, trees_of_classes, written_trees
+from fireteam.trees._playbook import Playbook
 from fireteam.trees._printing import agent_names
 from fireteam.trees._team import named_language
 from fireteam.trees._tree import MAX_DEPTH
@@ -129,3 +131,12 @@ def _check_words(team: Team, sets: Collection[str]) -> None:
         if (name := SET_OF_WORD[word]) not in sets:
             cure = f'words = ["{name}"]' if name in OPTIONAL_SETS else "capture the flag"
             raise InputError(f"{team.source}: it uses '{word}', which needs a scenario of {cure}")
+
+
+def load_playbook(path: PathLike) -> Playbook:
+    """Read a playbook, in the paper's language with each further set of words that it uses."""
+    playbook = Playbook.load(path, language_of(WORD_SETS))
+    words = [word for play in playbook.plays for word in further_words(play.team)]
+    language = language_of([SET_OF_WORD[word] for word in words])
+    plays = [replace(play, team=in_language(play.team, language)) for play in playbook.plays]
+    return replace(playbook, plays=plays)

@@ -1,10 +1,12 @@
-"""Laying out a map's walls so that the engine tests eight at a time, and only those that matter."""
+"""A map's walls in blocks of eight, and each place's distance to them, so that few are tested."""
 
+import cmath
 import math
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+import shapely
 from numpy.typing import NDArray
 
 from fireteam._errors import InputError
@@ -12,11 +14,15 @@ from fireteam.arena._codes import OUTER_WALLS
 from fireteam.arena._navigation import Grid
 from fireteam.arena._records import LANES, write_column
 from fireteam.arena._rules import Movement
-from fireteam.arena._world import MAX_NEAR_BLOCKS, WALL_SKIN, World
+from fireteam.arena._world import MAX_NEAR_BLOCKS, MAX_SQUARES, WALL_SKIN, World
 
 # Spare rows hold a wall of no length at this distant point. Its index is -1.
 _NO_WALL = complex(-1e7, -1e7)
-_ROUNDING = 1
+_BOX_MARGIN = 1
+# Distances are exact out to `_REACH` squares, which is beyond the widest disc of feelers.
+_REACH, _SQUARES_IN_A_RADIUS = 8, 6
+# Rounding in single precision moves a point less than this, anywhere on the largest map.
+_ROUNDING = 0.05
 
 
 def set_walls(world: World, movement: Movement, grid: Grid) -> None:
@@ -27,7 +33,7 @@ def set_walls(world: World, movement: Movement, grid: Grid) -> None:
     _fill(world.wall_blocks[: len(groups)], ends, groups)
     corners = [grid.walls[group].reshape(-1, 2) for group in groups]
     low, high = (np.array([complex(*end(c, axis=0)) for c in corners]) for end in (np.min, np.max))
-    margin = (movement.radius + _ROUNDING) * (1 + 1j)
+    margin = (movement.radius + _BOX_MARGIN) * (1 + 1j)
     write_column(world.wall_boxes, "centre", (low + high) / 2)
     write_column(world.wall_boxes, "half_size", (high - low) / 2 + margin)
     _set_cells(world, movement, grid, ends)
@@ -73,3 +79,45 @@ def _fill(blocks: Any, ends: NDArray[Any], groups: Sequence[Any]) -> None:
         ("normal", 1j * along / np.abs(along), 1),
     ]:
         write_column(blocks, name, np.append(values, spare)[rows.reshape(*np.shape(blocks), LANES)])
+
+
+def set_clearances(world: World, movement: Movement, walls: NDArray[np.float64]) -> None:
+    """Fill in each square's distance to a wall. The world must have its size and its sides."""
+    width, height = float(world.width), float(world.height)
+    kits = [kit for camp in world.sides for kit in camp.kits if kit.speed]
+    discs = [_disc(movement, float(kit.speed)) for kit in kits]
+    side = max(
+        max(radius for _, radius in discs) / _SQUARES_IN_A_RADIUS,
+        math.sqrt(width * height / (0.8 * MAX_SQUARES)),
+        (width + height) / (0.08 * MAX_SQUARES),
+    )
+    # The spare column and row are for a point that rounding carries over the edge.
+    shape = int(height / side) + 2, int(width / side) + 2
+    world.squares_to_a_pixel, world.square_columns = 1 / side, shape[1]
+    inside = shapely.clip_by_rect(shapely.linestrings(walls), -1, -1, width + 1, height + 1)
+    points = np.clip(shapely.get_coordinates(shapely.segmentize(inside, side)), 0, (width, height))
+    squares = np.full(shape, _REACH**2, np.uint8)
+    columns, rows = (points / side).astype(int).T
+    squares[rows, columns] = 0
+    world.clearances[: squares.size] = _spread(_spread(squares).T).T.ravel()
+    for kit, (centre, radius) in zip(kits, discs, strict=True):
+        # Any point of a wall is within half a square of one that was marked.
+        kit.feeler_centre, kit.feeler_clearance = centre, int((radius / side + 0.5) ** 2)
+
+
+def _disc(movement: Movement, speed: float) -> tuple[float, float]:
+    """Return how far ahead to centre a disc that holds all an agent can touch, and its radius."""
+    step, front = speed + 1, movement.front_feeler * speed
+    centre = max(front - step, 0) / 2
+    to_the_side = abs(cmath.rect(movement.side_feeler, movement.feeler_angle) - centre)
+    return centre, max(centre + step, to_the_side) + _ROUNDING
+
+
+def _spread(squares: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """Take one pass of the squared Euclidean distance transform, along the columns."""
+    least = squares.copy()
+    for shift in range(1, _REACH + 1):
+        gap = (shift - 1) ** 2
+        np.minimum(least[shift:], squares[:-shift] + gap, out=least[shift:])
+        np.minimum(least[:-shift], squares[shift:] + gap, out=least[:-shift])
+    return least

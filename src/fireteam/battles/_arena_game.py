@@ -8,9 +8,8 @@ from typing import Any
 
 from fireteam._errors import require_type
 from fireteam.arena._arena import RULES_VERSION
-from fireteam.arena._playbooks import load_playbook
 from fireteam.arena._rules import Side
-from fireteam.arena._teams import fitted, in_language, parse_team, playable_trees
+from fireteam.arena._teams import fitted, in_language, load_playbook, parse_team, playable_trees
 from fireteam.battles._arena_evaluator import ArenaEvaluator, endings_of
 from fireteam.battles._arena_scenario import (
     MixedScenario,

@@ -10,11 +10,10 @@ import pydantic
 from fireteam._errors import quote, suggest
 from fireteam._flags import ROLES, STATES
 from fireteam.adaptation import load_learner
-from fireteam.adaptation._methods import LEARNERS
+from fireteam.adaptation._loading import LEARNERS
 from fireteam.battles._named_teams import read_named_team, written
-from fireteam.matches._commander_kinds import NAMES
+from fireteam.matches._commander_kinds import NAMES, SplitTable, read_split_table
 from fireteam.matches._commander_names import halves
-from fireteam.matches._split_tables import SplitTable, read_split_table
 from fireteam.storage._files import checked_path
 from fireteam.storage._settings import validate
 from fireteam.trees import Team

@@ -13,8 +13,8 @@ from fireteam.bridge._evaluator import results_of, running_copies
 from fireteam.bridge._files import CODE, DATA, digests
 from fireteam.bridge._function import NamedFunction
 from fireteam.bridge._scenario import parsed_team
+from fireteam.own_game._calls import code_of
 from fireteam.own_game._evaluator import open_evaluator
-from fireteam.own_game._fingerprint import code_of
 from fireteam.runs._evaluator import Evaluator
 from fireteam.runs._game import Game
 from fireteam.runs._progress import Observer

@@ -8,7 +8,7 @@ import typer
 
 import fireteam
 from fireteam._errors import InputError
-from fireteam.adaptation._methods import AIMING
+from fireteam.adaptation._loading import AIMING
 from fireteam.cli import _options as options
 from fireteam.cli._adapt_playbook import adapt_playbook
 from fireteam.cli._adaptation_text import (

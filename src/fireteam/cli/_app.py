@@ -27,7 +27,7 @@ from fireteam.cli import (
     _study,
     _watch,
 )
-from fireteam.cli._groups import with_groups_spread
+from fireteam.cli._options import with_groups_spread
 from fireteam.cli._streams import lasting_streams
 from fireteam.own_game import PlayError
 

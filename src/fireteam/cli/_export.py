@@ -8,7 +8,7 @@ import typer
 import fireteam
 from fireteam.cli import _options as options
 from fireteam.cli import _paths as paths
-from fireteam.cli._playbooks import read_playbook
+from fireteam.cli._paths import read_playbook
 from fireteam.exports._code import MARK
 from fireteam.exports._exporting import TARGETS
 from fireteam.storage._files import write_text

@@ -1,16 +1,20 @@
 """Reading the files and folders that a command line names, and guarding those it writes."""
 
+import importlib
 import shlex
+import sys
 from pathlib import Path
 
-from fireteam._errors import InputError
+from fireteam._errors import InputError, quote, suggest
+from fireteam.adaptation import Playbook
 from fireteam.arena._language import sets_of
+from fireteam.arena._teams import load_playbook
 from fireteam.battles._named_teams import load_team
-from fireteam.cli._languages import import_language
-from fireteam.runs._kinds import is_game_folder, open_results, stored_language
+from fireteam.bridge import ExternalGame
+from fireteam.runs._kinds import find_scenario, is_game_folder, open_results, stored_language
 from fireteam.storage._files import has_mark, require_folder
 from fireteam.storage._folder import RUN, Folder
-from fireteam.trees import Team
+from fireteam.trees import Language, Team
 
 
 def require_new_file(path: Path, unless_marked: str = "") -> None:
@@ -40,3 +44,50 @@ def run_folder(path: Path) -> Folder:
 def shown(path: Path) -> str:
     """The path as it goes into a command that we suggest."""
     return shlex.quote(str(path))
+
+
+def names_a_game(reference: str) -> bool:
+    return reference.lower().endswith(".toml") or is_game_folder(Path(reference))
+
+
+def import_language(reference: str) -> Language:
+    """From a game file, which runs nothing, or from `module:NAME` or `folder/file.py:NAME`."""
+    if names_a_game(reference):
+        return ExternalGame.load(reference).language
+    place, _, name = reference.rpartition(":")
+    if not place or not name.isidentifier():
+        raise InputError(
+            "--language: should be MODULE:NAME or FILE.py:NAME, or a game file, "
+            f"not {quote(reference)}"
+        )
+    is_file = place.endswith(".py")
+    # As Python does for a script, so that the module finds its neighbours.
+    sys.path.insert(0, str(Path(place).parent.absolute() if is_file else Path.cwd()))
+    try:
+        module = importlib.import_module(Path(place).stem if is_file else place)
+    except InputError:
+        raise
+    except Exception as error:
+        raise InputError(f"--language: {place}: {type(error).__name__}: {error}") from None
+    languages = {key: value for key, value in vars(module).items() if isinstance(value, Language)}
+    if name not in languages:
+        raise InputError(
+            f"--language: {place} has no Language {quote(name)}{suggest(name, languages)}"
+        )
+    return languages[name]
+
+
+def home_of(playbook_file: Path) -> Path | None:
+    """Return the folder that holds the playbook, if that is a gallery's or a game's."""
+    folder = playbook_file.parent
+    return folder if Folder(folder, RUN).was_begun() or is_game_folder(folder) else None
+
+
+def read_playbook(path: Path, language: str | None) -> Playbook:
+    """Read it in the language that is named, or else in that of its folder or of the arena."""
+    words = import_language(language) if language else None
+    if not words and (run := Folder(path.parent, RUN)).has_record():
+        words = stored_language(run)
+    if not words and (Folder.find(path.parent) or is_game_folder(path.parent)):
+        return find_scenario(path.parent).load()._game().read_playbook(path)
+    return Playbook.load(path, words) if words and sets_of(words) is None else load_playbook(path)

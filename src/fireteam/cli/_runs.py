@@ -1,7 +1,8 @@
 """What the commands that run a search share: its folder, its scenario, and how to go on with it."""
 
+import os
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
@@ -13,12 +14,14 @@ from fireteam.cli import _games as games
 from fireteam.cli import _options as options
 from fireteam.cli import _paths as paths
 from fireteam.cli._battle_flags import BattleFlags
-from fireteam.cli._numbered import numbered_folder
 from fireteam.cli._search_flags import SearchFlags
 from fireteam.cli._stopping import advice_if_stopped, quieten_dask
 from fireteam.runs._kinds import find_scenario, is_game_folder
 from fireteam.runs._scenario import RunScenario
+from fireteam.storage._files import require_folder
 from fireteam.storage._folder import RUN, Folder
+
+_RUNS = Path("runs")
 
 
 @dataclass(frozen=True)
@@ -76,3 +79,31 @@ def _how_to_resume(command: str, folder: Folder) -> str:
     if not folder.was_begun():
         return "Nothing was saved."
     return f"To go on: fireteam {command} --resume --out {paths.shown(folder.path)}"
+
+
+@contextmanager
+def numbered_folder(resume: bool) -> Iterator[Path]:
+    """The last one, or else a new one, which is removed if nothing is written in it."""
+    number = max((int(path.name) for path in _RUNS.glob("*") if path.name.isdecimal()), default=0)
+    if resume:
+        if not number:
+            raise InputError(f"there is no numbered run in {_RUNS} to resume; name one with --out")
+        yield _RUNS / str(number)
+        return
+    require_folder(_RUNS)
+    # It is made at once, so that commands which start together get a folder each.
+    while not _make(path := _RUNS / str(number + 1)):
+        number += 1
+    try:
+        yield path
+    finally:
+        with suppress(OSError):
+            os.removedirs(path)
+
+
+def _make(path: Path) -> bool:
+    try:
+        path.mkdir(parents=True)
+    except FileExistsError:
+        return False
+    return True

@@ -1,16 +1,18 @@
 """What `fireteam init --engine` writes: a runtime, a `game.toml`, and perhaps a starter game."""
 
+import re
 from pathlib import Path
 from string import Template
 
 from fireteam._errors import InputError, quote, suggest
 from fireteam.engines._engines import ENGINES
-from fireteam.engines._header import header_text
 from fireteam.storage._files import require_folder, write_text
 
 GAME_FILE = "game.toml"
 
 _HERE = Path(__file__).parent
+_FOLDER = Path(__file__).parent / "c" / "runtime"
+_LOCAL_INCLUDE = re.compile(r'^#include "(.+)"\n', re.MULTILINE)
 
 
 def write_project(name: str, folder: Path) -> bool:
@@ -61,3 +63,20 @@ def runtime_files(name: str) -> dict[str, str]:
 
 def _texts(folder: Path) -> dict[str, str]:
     return {path.name: path.read_text(encoding="utf-8") for path in sorted(folder.glob("[!.]*"))}
+
+
+def header_text() -> str:
+    """The text of `fireteam.h`, with each part in place of the first line that includes it."""
+    included: set[str] = set()
+
+    def expand(name: str) -> str:
+        if name in included:
+            return ""
+        included.add(name)
+        text = (_FOLDER / name).read_text(encoding="utf-8")
+        needed = "".join(map(expand, _LOCAL_INCLUDE.findall(text)))
+        return f"{needed}\n{_LOCAL_INCLUDE.sub('', text)}"
+
+    opening = (_FOLDER / "fireteam.h").read_text(encoding="utf-8")
+    joined = _LOCAL_INCLUDE.sub(lambda include: expand(include[1]), opening)
+    return re.sub(r"\n{3,}", "\n\n", joined)

@@ -7,13 +7,16 @@ from statistics import fmean
 from typing import Any
 
 from fireteam._errors import count
-from fireteam.matches import _bakkes as paper
 from fireteam.matches._evidence import LAST_CAPTURES, Evidence
 from fireteam.matches._matches import Match
 from fireteam.matches._scenario import MatchSettings
 from fireteam.matches._turning_points import TurningPoints, summarise_turning_points
 from fireteam.statistics._estimates import Estimate, estimate
 from fireteam.statistics._intervals import Interval
+
+# These are from Table 1 of Bakkes, Spronck and Postma (2004), who measured them on Quake III.
+_PAPERS_ABSOLUTE = TurningPoints(0, 99, 108, 62, 19, 38, 263)
+_PAPERS_RELATIVE = TurningPoints(0, 50, 71, 45, 14, 20, 158)
 
 
 @dataclass(frozen=True)
@@ -138,8 +141,8 @@ def turning_point_table(result: Adaptation) -> list[list[str]]:
         absolute["  of the control"] = control.absolute_turning_points
         relative["  of the control"] = control.relative_turning_points
     if scenario.learner.lower() == "team":
-        absolute["  in the paper"] = TurningPoints(*paper.ABSOLUTE_TURNING_POINTS)
-        relative["  in the paper"] = TurningPoints(*paper.RELATIVE_TURNING_POINTS)
+        absolute["  in the paper"] = _PAPERS_ABSOLUTE
+        relative["  in the paper"] = _PAPERS_RELATIVE
     return [
         ["Turning point", "never", "median", "mean", "st. dev.", "st. error", "min", "max"],
         *(
@@ -166,14 +169,14 @@ def describe_early_ends(result: Adaptation) -> list[str]:
 
 
 def _early_ends(matches: Sequence[Match], noun: str, scenario: MatchSettings) -> list[str]:
-    def so_many(number: int) -> str:
+    def ended(number: int) -> str:
         return f"{number} of {count(len(matches), noun)} ended"
 
     faults = Counter(match.fault for match in matches if match.fault)
-    notes = [f"{so_many(number)} early: {fault}." for fault, number in faults.items()]
+    notes = [f"{ended(number)} early: {fault}." for fault, number in faults.items()]
     if stalled := sum(match.stalled for match in matches):
         notes.append(
-            f"{so_many(stalled)} at the time limit: nobody scored "
+            f"{ended(stalled)} at the time limit: nobody scored "
             f"in {scenario.time_limit:,g} seconds of play."
         )
     return notes

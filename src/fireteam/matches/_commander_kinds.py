@@ -2,12 +2,14 @@
 
 from pathlib import Path
 from random import Random
-from typing import Any
+from typing import Annotated, Any, Self
+
+import pydantic
 
 from fireteam._errors import InputError, quote, suggest
 from fireteam._flags import CAPTURES, ROLES, SIGNS, STATES
 from fireteam.adaptation import Game, Learner, load_learner
-from fireteam.adaptation._methods import AIMING, LEARNERS
+from fireteam.adaptation._loading import AIMING, LEARNERS
 from fireteam.arena._language import WORD_SETS
 from fireteam.arena._teams import fitted, parse_team, playable_trees
 from fireteam.matches._commander_names import halves, is_file
@@ -21,12 +23,42 @@ from fireteam.matches._commanders import (
 )
 from fireteam.matches._games import GAMES
 from fireteam.matches._scenario import MatchScenario, MatchSettings
-from fireteam.matches._split_tables import read_split_table
 from fireteam.storage._files import read_text
+from fireteam.storage._settings import Number, Settings, validate
+from fireteam.storage._toml import read_table
 
+_Weight = Annotated[Number, pydantic.Field(ge=0, le=1e6)]
 _ALL_IN_ONE_ROLE = {"rush": "attack", "turtle": "defend"}
 NAMES = (*LEARNERS, "stock", "veteran", "random", *_ALL_IN_ONE_ROLE)
 VETERANS = Path(__file__).with_name("veterans")
+
+
+class _Row(Settings):
+    defend: _Weight = 0
+    roam: _Weight = 0
+    escort: _Weight = 0
+    attack: _Weight = 0
+
+    @pydantic.model_validator(mode="after")
+    def _check_some(self) -> Self:
+        if sum(weight for _, weight in self) < 1e-6:
+            raise ValueError(f"give a number for at least one of {', '.join(ROLES)}")
+        return self
+
+
+class SplitTable(Settings):
+    both_home: _Row
+    theirs_away: _Row
+    ours_away: _Row
+    both_away: _Row
+
+    def commander(self) -> Fixed:
+        rows = {state: getattr(self, state) for state in STATES}
+        return Fixed({state: tuple(getattr(rows[state], role) for role in ROLES) for state in rows})
+
+
+def read_split_table(path: Path) -> SplitTable:
+    return validate(SplitTable, read_table(path), path)
 
 
 def commanders_for(scenario: MatchSettings, run: int) -> list[Commander]:

@@ -1,7 +1,8 @@
 """The folder that `adapt` writes: the scenario, and each run's captures, decisions and learner."""
 
+import hashlib
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -11,7 +12,8 @@ import pydantic
 from fireteam._errors import InputError
 from fireteam._flags import SIDES
 from fireteam.adaptation import load_learner
-from fireteam.matches._commander_files import naming_copies, save_copies
+from fireteam.adaptation._loading import MAX_LEARNER_BYTES
+from fireteam.matches._commander_names import with_files_as
 from fireteam.matches._decisions import Decision, read_decisions, save_decisions
 from fireteam.matches._games import DEFAULT_GAME, GAMES, scenario_kind
 from fireteam.matches._matches import Match
@@ -25,6 +27,7 @@ from fireteam.storage._settings import validate
 
 # The folder, within a run's, of that run's control.
 _CONTROL = "control"
+COMMANDERS = "commanders"
 
 
 class _CaptureRow(pydantic.BaseModel, allow_inf_nan=False):
@@ -131,4 +134,33 @@ def _read_captures(folder: Path, number: int, scenario: MatchSettings) -> Match:
         [row.seconds for row in rows],
         stalled=len(rows) < scenario.captures and not fault,
         fault=fault,
+    )
+
+
+def naming_copies(scenario: MatchSettings) -> MatchSettings:
+    """Return the scenario with the paths of its files' copies, which depend on their content."""
+    return _renamed(scenario, _copy_path)
+
+
+def save_copies(scenario: MatchSettings, folder: Path) -> None:
+    def save(path: Path) -> Path:
+        copy = folder / _copy_path(path)
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        write_text(copy, read_text(path, MAX_LEARNER_BYTES))
+        return copy
+
+    _renamed(scenario, save)
+
+
+def _copy_path(path: Path) -> str:
+    digest = hashlib.sha256(
+        " ".join(read_text(path, MAX_LEARNER_BYTES).split()).encode()
+    ).hexdigest()
+    return f"{COMMANDERS}/{digest[:8]}/{path.name}"
+
+
+def _renamed(scenario: MatchSettings, rename: Callable[[Path], object]) -> MatchSettings:
+    return scenario.replace(
+        learner=with_files_as(scenario.learner, rename),
+        opponent=with_files_as(scenario.opponent, rename),
     )

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 import pydantic
 
 from fireteam._flags import ROLES, OrderRules
-from fireteam.adaptation._methods import LearnerSettings
+from fireteam.adaptation._loading import LearnerSettings
 from fireteam.arena._flag_rules import FlagRules
 from fireteam.arena._scenario import ArenaScenario, NamedMap
 from fireteam.matches._commander_names import halves, short_name, with_files_as

@@ -1,5 +1,7 @@
-"""Calling a user's `play` for some games, in whichever process is to play them."""
+"""A user's `play`: calling it in whichever process is to play, and the digest of its code."""
 
+import hashlib
+import sys
 import traceback
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
@@ -17,6 +19,7 @@ from fireteam.own_game._answers import (
     checked_answers,
     failure,
 )
+from fireteam.runs._reach import Reach
 
 # It takes a team, any opponent and a seed or, in the batch form, a list of each.
 Play = Callable[..., Any]
@@ -70,3 +73,28 @@ def _call(play: Play, arguments: Iterable[object], games: Games) -> object:
     # Game loops often end with `sys.exit()`, which would silently end the caller too.
     except BaseException as error:
         raise failure(f"raised {described(error)}", games) from error
+
+
+def code_digest(play: Play) -> str:
+    """A digest of the functions, classes and constants that `play` reaches in the user's modules.
+
+    It does not depend on the process, the project's folder, comments, docstrings, layout, or state
+    that playing changes. A function that is named by its file counts with that whole file and
+    those that it imports, and none of them is run.
+
+    Returns:
+        Python's version and the digest, as in `cpython-311 3fa9...`. Digests from different
+        versions cannot be compared.
+    """
+    if isinstance(play, FileFunction):
+        facts = {play.name, *Reach(play.existing_path()).facts}
+    else:
+        facts = Reach(play, Reach(play)).facts
+    digest = hashlib.sha256("\n".join(sorted(facts)).encode(errors="backslashreplace"))
+    return f"{sys.implementation.cache_tag} {digest.hexdigest()[:16]}"
+
+
+def code_of(play: Play, name: str) -> dict[str, str]:
+    """Name the digest with Python's version, so that only those of one version are compared."""
+    version, digest = code_digest(play).split()
+    return {f"{name} (as {version} reads it)": digest}

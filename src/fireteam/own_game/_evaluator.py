@@ -68,8 +68,7 @@ def open_evaluator(
             lambda parts: [answers_to(play, part, batched) for part in parts], 1, agents, opponent
         )
         return
-    from fireteam.own_game._pool import Pool
-    from fireteam.own_game._worker import Job
+    from fireteam.own_game._worker import Job, Pool
 
     with closing(Pool(Job(play, batched, time_limit), processes)) as pool:
         pool.open()

@@ -10,9 +10,8 @@ from fireteam._errors import InputError, quote
 from fireteam._threads import check_threads
 from fireteam.experiments.galleries._making import gallery
 from fireteam.experiments.galleries._result import Gallery
-from fireteam.own_game._calls import Play
+from fireteam.own_game._calls import Play, code_of
 from fireteam.own_game._evaluator import open_evaluator
-from fireteam.own_game._fingerprint import code_of
 from fireteam.reports._reporting import reported
 from fireteam.runs._evaluating import evaluate
 from fireteam.runs._evaluation import Evaluation

@@ -9,9 +9,8 @@ from fireteam.arena._recording import Recording
 from fireteam.arena._rules import Rules
 from fireteam.reports._cast import Cast
 from fireteam.reports._events import events
-from fireteam.reports._flag_scene import flag_scene
 from fireteam.reports._replay import MOST_PACKED_BYTES, Replay, packed_to_fit
-from fireteam.reports._scene import scene
+from fireteam.reports._scene import flag_scene, scene
 from fireteam.reports._tracks import Data
 from fireteam.runs._evaluator import Evaluator
 from fireteam.search._trials import Results

@@ -16,8 +16,8 @@ from fireteam.matches._recording import Excerpt, record_captures, record_stored_
 from fireteam.matches._scenario import MatchScenario
 from fireteam.reports._cast import flag_cast
 from fireteam.reports._events import events
-from fireteam.reports._flag_scene import flag_scene, score_text
 from fireteam.reports._replay import Replay, packed_to_fit
+from fireteam.reports._scene import flag_scene, score_text
 from fireteam.reports._tracks import Data
 from fireteam.runs._progress import Observer
 from fireteam.storage._folder import Folder

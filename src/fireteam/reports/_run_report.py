@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from statistics import fmean
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import pydantic
 
 from fireteam._errors import InputError, count
 from fireteam.experiments.galleries._record import GalleryRecord
-from fireteam.reports._cross_table import shown_cross_table
 from fireteam.reports._figures import (
     BLUE,
     ORANGE,
@@ -239,3 +239,26 @@ def _draw_history(history: Sequence[Row], name: str, chart: Chart, axes: "Axes")
     axes.set_ylabel(fitted(chart.unit or name.replace("_", " ")))
     count_along(axes, "generation")
     legend_above(axes)
+
+
+def shown_cross_table(found: CrossTable) -> Table:
+    is_share = found.figure == "win_rate"
+    cells = [mean for row in found.means for mean in row]
+    low, high = (0, 1) if is_share else (min(cells), max(cells))
+
+    def cell(mean: float) -> Cell:
+        return Cell(f"{mean:.0%}" if is_share else f"{mean:z.3g}", (mean - low) / (high - low or 1))
+
+    headings = [f"Opponent {n}" if n else "The scenario's" for n in found.opponents]
+    rows = [
+        (f"Team {number}", [*map(cell, [*means, fmean(means), min(means)])])
+        for number, means in zip(found.teams, found.means, strict=True)
+    ]
+    note = (
+        f"Each cell is the team's {'share of wins' if is_share else 'mean score'} in "
+        f"{count(found.games, 'unseen game')}, and a stronger shade is better for the team. "
+        "The numbers are generations. The last row is the final team."
+    )
+    if is_share:
+        note += f" A cell is good to {98 / found.games**0.5:.0f} points or better, at 95%."
+    return Table("Cross-table of generations", ["Leader", *headings, "Mean", "Worst"], rows, note)

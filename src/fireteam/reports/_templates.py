@@ -8,7 +8,7 @@ from typing import Any
 import jinja2
 
 from fireteam._errors import InputError
-from fireteam.reports._listings import lines
+from fireteam.reports._tree_listings import lines
 from fireteam.storage._files import has_mark, require_folder, write_text
 
 _HERE = Path(__file__).parent

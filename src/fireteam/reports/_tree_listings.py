@@ -1,6 +1,6 @@
 """A team's trees as a page lists them, with how often each action was chosen."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import islice
 from typing import Any
 
@@ -9,6 +9,9 @@ from fireteam.trees import Team, Tree
 from fireteam.trees._colouring import tokens
 from fireteam.trees._nodes import Operation
 from fireteam.trees._printing import function_text, tree_lines
+
+# A piece of text, and the kind of word that it is.
+Word = tuple[str, str]
 
 
 def tree_listings(team: Team, branches: Sequence[int] = ()) -> list[tuple[str, Any]]:
@@ -45,3 +48,20 @@ def _with_counts(text: str, tree: Tree, counts: Sequence[int]) -> str:
         comment = f"{times / sum(counts):.1%}, {count(times, 'time')}" if times else "never"
         lines[place] = f"{lines[place]:{width}}  # {comment}"
     return "\n".join([heading, *lines, ""])
+
+
+def lines(words: Iterable[Word]) -> list[tuple[int, list[Word]]]:
+    """Give each line's indent, and its words after that. Each line keeps its line break."""
+    found: list[list[Word]] = [[]]
+    for text, kind in words:
+        for piece in text.splitlines(keepends=True):
+            found[-1].append((piece, kind))
+            if piece.endswith("\n"):
+                found.append([])
+    return [_unindented(line) for line in found if line]
+
+
+def _unindented(line: list[Word]) -> tuple[int, list[Word]]:
+    (text, kind), *rest = line
+    bare = text.lstrip(" ")
+    return len(text) - len(bare), [(bare, kind), *rest]

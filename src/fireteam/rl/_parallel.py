@@ -16,9 +16,8 @@ from fireteam.arena._codes import UPDATES_A_SECOND
 from fireteam.arena._outside import Snapshot
 from fireteam.battles._scenario import Scenario
 from fireteam.rl._batch import ArenaBatch, Step
-from fireteam.rl._bounds import observation_bounds, state_bounds, state_of
 from fireteam.rl._frames import Painter
-from fireteam.rl._spaces import ACTIONS
+from fireteam.rl._spaces import ACTIONS, observation_bounds, state_bounds, state_of
 from fireteam.trees._printing import agent_names
 
 Observation = NDArray[np.float32]

@@ -1,4 +1,4 @@
-"""Playing several teams on the same unseen games."""
+"""Playing several teams on the same unseen games, with notes on the runs that made them."""
 
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -9,7 +9,7 @@ from fireteam._errors import InputError, count
 from fireteam.experiments.comparing._comparison import Comparison
 from fireteam.experiments.comparing._contrasts import Contrast, of_games
 from fireteam.experiments.comparing._entries import Entry, scenario_of_run
-from fireteam.experiments.comparing._run_notes import notes_on_runs
+from fireteam.runs._checkpoint import is_best_team, read_stored
 from fireteam.runs._finished import Run
 from fireteam.runs._game import Game
 from fireteam.runs._kinds import game_for, read_lone_team, scenario_of
@@ -17,10 +17,20 @@ from fireteam.runs._playing import playing
 from fireteam.runs._progress import Observer
 from fireteam.runs._scenario import Playable, RunScenario
 from fireteam.search._trials import Results, Trial, Values
+from fireteam.storage._differences import differences
 from fireteam.storage._folder import Folder
 from fireteam.trees import Team
 
 MAX_GAMES = 100_000
+# These settings belong to the making of a team, and change no game that it plays.
+_OF_THE_SEARCH = {
+    *("seed", "search", "start", "gallery"),
+    *("objective", "fitness", "words", "validation_games"),
+}
+_ONE_RUN_EACH = (
+    "This compares teams, not the settings that made them: another seed gives another team. "
+    "To judge a setting, vary it in a study."
+)
 
 
 def compare_teams(
@@ -91,3 +101,33 @@ def _where_they_differ(second: str, changes: Values, noun: str, seeds: range) ->
         if len(found)
     ]
     return f"{second} did {' and '.join(parts)}." if parts else "They did alike in every game."
+
+
+def notes_on_runs(
+    entries: Mapping[str, Entry], teams: Mapping[str, Team], game: Game
+) -> Iterator[str]:
+    for name, entry in entries.items():
+        if isinstance(entry, Folder):
+            yield from _on_folder(name, entry, teams[name])
+        if own := scenario_of_run(entry):
+            yield from _on_scenario(name, own, game)
+    if sum(isinstance(each, Folder | Run) for each in entries.values()) > 1:
+        yield _ONE_RUN_EACH
+
+
+def _on_folder(name: str, folder: Folder, team: Team) -> Iterator[str]:
+    if not folder.is_finished:
+        yield f"{name} is unfinished, so its best team so far played."
+    if not is_best_team(read_stored(folder.record_path), team):
+        yield f"{name} played its {folder.team_path.name} as edited, not the team that it found."
+
+
+def _on_scenario(name: str, own: RunScenario, game: Game) -> Iterator[str]:
+    played, changes = game.scenario, ["the game is of another kind"]
+    if type(own) is type(played):
+        left_out = _OF_THE_SEARCH | own._FREE
+        changes = differences(*(each.model_dump(exclude=left_out) for each in (own, played)))
+    if changes:
+        yield f"{name} was made for other games than these: there, {'; '.join(changes[:3])}."
+    elif own.seed != played.seed and game.numbers_games:
+        yield f"The report of {name} is on the games of seed {own.seed}, so its figure may differ."

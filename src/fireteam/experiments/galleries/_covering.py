@@ -7,7 +7,7 @@ from itertools import cycle
 from statistics import fmean
 
 from fireteam._errors import InputError
-from fireteam.experiments.galleries._fresh_games import FreshGames
+from fireteam.experiments.galleries._measures import FreshGames
 from fireteam.runs._game import Game
 from fireteam.runs._outcomes import Outcomes
 from fireteam.search._trials import Asking, Results, Trial, relayed

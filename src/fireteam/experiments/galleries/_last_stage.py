@@ -7,8 +7,7 @@ from random import Random
 
 from fireteam._errors import quote
 from fireteam.experiments.galleries._covering import counters, most_different, shares_by_opponent
-from fireteam.experiments.galleries._fresh_games import FreshGames
-from fireteam.experiments.galleries._measures import Describer, means_of, style_of
+from fireteam.experiments.galleries._measures import Describer, FreshGames, means_of, style_of
 from fireteam.experiments.galleries._record import (
     RECORD_FILE,
     AxisRecord,

@@ -1,4 +1,4 @@
-"""Choosing the measures that span a gallery's map, and describing teams by them."""
+"""Measuring a gallery's teams: the measures of its map, words for them, and fresh games."""
 
 from collections.abc import Collection, Mapping, Sequence
 from statistics import fmean, median
@@ -9,9 +9,10 @@ from fireteam._errors import InputError, quote, suggest
 from fireteam.runs._evaluation import given_measures
 from fireteam.runs._game import OPPONENT, Game, Style
 from fireteam.runs._outcomes import HOW_TO_TELL_WINS, WIN_MEASURES, Outcomes
-from fireteam.search._trials import Results, Values
+from fireteam.search._trials import Asking, Results, Trial, Values
 from fireteam.search.map_elites._archive import Axis
 from fireteam.search.map_elites._settings import MOST_MEASURES
+from fireteam.trees import Team
 
 # A team is called low or high in the outer thirds of the map. In another measure it must be further
 # from the median, and the teams must differ by a good share of that measure's size.
@@ -111,3 +112,19 @@ def _centred(values: Sequence[float]) -> Values:
 
 def _cosine(first: Values, second: Values) -> float:
     return float(first @ second / (np.linalg.norm(first) * np.linalg.norm(second) or 1))
+
+
+class FreshGames:
+    """It numbers its games on from the search's own, of which there were `played`."""
+
+    def __init__(self, game: Game, played: int) -> None:
+        self._game, self._next = game, played
+
+    def seeds(self, games: int) -> Sequence[int]:
+        self._next += games
+        return self._game.seeds(range(self._next - games, self._next))
+
+    def play(self, teams: Sequence[Team], games: int) -> Asking[Sequence[Results]]:
+        """Play all the teams on the same new games."""
+        seeds = self.seeds(games)
+        return (yield [Trial(team, seeds) for team in teams]) if teams else []

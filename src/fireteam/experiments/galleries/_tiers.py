@@ -4,8 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from statistics import NormalDist, median
 
-from fireteam.experiments.galleries._fresh_games import FreshGames
-from fireteam.experiments.galleries._measures import means_of
+from fireteam.experiments.galleries._measures import FreshGames, means_of
 from fireteam.runs._outcomes import Outcomes
 from fireteam.search._space import Space, Trees
 from fireteam.search._trials import Asking, Results

@@ -13,9 +13,8 @@ from fireteam.experiments.playbooks._folder import (
     read_rounds,
     save_rounds,
 )
-from fireteam.experiments.playbooks._result import PlaybookAdaptation
+from fireteam.experiments.playbooks._result import PlaybookAdaptation, RoundSettings
 from fireteam.experiments.playbooks._rounds import Rounds
-from fireteam.experiments.playbooks._settings import RoundSettings
 from fireteam.runs._kinds import game_for, scenario_of
 from fireteam.runs._playing import playing
 from fireteam.runs._progress import Observer, StagesOnly

@@ -4,8 +4,7 @@ import pydantic
 
 from fireteam._errors import InputError
 from fireteam.adaptation import Playbook, PlaybookLearner
-from fireteam.experiments.playbooks._result import PlaybookAdaptation, PlaybookRun
-from fireteam.experiments.playbooks._settings import RoundSettings
+from fireteam.experiments.playbooks._result import PlaybookAdaptation, PlaybookRun, RoundSettings
 from fireteam.runs._scenario import RunScenario
 from fireteam.storage._csv import read_csv, write_csv
 from fireteam.storage._differences import differences

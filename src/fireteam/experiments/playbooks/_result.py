@@ -1,4 +1,4 @@
-"""The result of `adapt_playbook`: its runs, and what they show together."""
+"""The settings and the result of `adapt_playbook`: its runs, and what they show together."""
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
@@ -7,7 +7,7 @@ from statistics import fmean
 from typing import Any
 
 from fireteam._errors import count
-from fireteam.experiments.playbooks._settings import RoundSettings
+from fireteam.adaptation._playbook_learner import PlaybookSettings
 from fireteam.statistics._estimates import estimate
 from fireteam.statistics._intervals import (
     Count,
@@ -15,9 +15,17 @@ from fireteam.statistics._intervals import (
     paired_share_difference,
     share_over_runs,
 )
+from fireteam.storage._settings import Integer, setting
 
 # A learner with a target is judged after this many rounds, in which it sizes up its opponent.
 SETTLING_ROUNDS = 10
+
+
+class RoundSettings(PlaybookSettings):
+    rounds: Integer = setting(120, "in a run", 1, 100_000)
+    runs: Integer = setting(10, "each with a new learner", 1, 10_000)
+    change_every: Integer = setting(30, "rounds before the next opponent takes over", 1, 100_000)
+    by_state: bool = setting(False, "at flags, choose again whenever a flag changes hands")
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,7 @@ import numpy as np
 
 from fireteam._errors import InputError
 from fireteam.adaptation import Playbook, PlaybookLearner
-from fireteam.experiments.playbooks._result import PlaybookRun
-from fireteam.experiments.playbooks._settings import RoundSettings
+from fireteam.experiments.playbooks._result import PlaybookRun, RoundSettings
 from fireteam.runs._evaluator import Evaluator
 from fireteam.runs._game import Game, unseen_seeds
 from fireteam.runs._grid import MAX_COMBINATIONS

@@ -14,10 +14,9 @@ from fireteam.experiments.studies._folder import (
     save_job,
     study_as_edited,
 )
-from fireteam.experiments.studies._jobs import play_run, play_tour
+from fireteam.experiments.studies._jobs import Cores, OnCluster, Workers, play_run, play_tour
 from fireteam.experiments.studies._study import Environment, Study
 from fireteam.experiments.studies._tables import save_tables
-from fireteam.experiments.studies._workers import Cores, OnCluster, Workers
 from fireteam.runs._cluster import connect
 from fireteam.runs._playing import playing
 from fireteam.runs._progress import Observer, StagesOnly
