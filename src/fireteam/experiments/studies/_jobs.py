@@ -22,7 +22,7 @@ from fireteam.runs._progress import Observer
 from fireteam.runs._scenario import RunScenario
 from fireteam.trees import Team
 
-FORMAT = 1
+FORMAT = 2
 GAMES_OBSERVED = 100
 Work = Callable[..., Any]
 Results = Generator[tuple[int, Any], None, None]
