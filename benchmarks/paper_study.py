@@ -17,8 +17,8 @@ from fireteam import Findings, Observer
 from fireteam._threads import check_threads
 from fireteam.experiments.studies import _doherty as paper
 from fireteam.experiments.studies._folder import read_findings
+from fireteam.experiments.studies._landscape import sites_of, survey
 from fireteam.experiments.studies._roles import find_likeness, find_roles, mean_habits
-from fireteam.experiments.studies._survey import sites_of, survey
 from fireteam.reports._landscape_report import measure_texts, prediction_text
 from fireteam.statistics._estimates import estimate
 from fireteam.statistics._inference import SIGNIFICANT

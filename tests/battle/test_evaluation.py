@@ -5,7 +5,7 @@ from scipy.stats import binomtest
 from fireteam import InputError, Scenario, evaluate
 from fireteam.arena import LANGUAGE
 from fireteam.arena._arena import Totals
-from fireteam.battles._objectives import FitnessSettings, standardised_fitness
+from fireteam.battles._scenario import FitnessSettings, standardised_fitness
 from fireteam.runs._evaluation import Evaluation
 from fireteam.trees import Language, Team
 from tests.teams import SQUAD, team_of

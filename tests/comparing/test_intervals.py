@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from fireteam.experiments.comparing._contrasts import of_games, of_runs
+from fireteam.experiments.comparing._comparison import of_games, of_runs
 from fireteam.statistics._intervals import Interval, paired_difference
 
 TRIES = 400

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from fireteam import InputError, Landscape, Scenario, report
-from fireteam.experiments.studies._survey import Site, Survey
+from fireteam.experiments.studies._landscape import Site, Survey
 from fireteam.matches._decisions import Decision
 from fireteam.own_game import OwnGame
 from fireteam.reports._adaptation_figures import mean_splits

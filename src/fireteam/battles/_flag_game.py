@@ -16,8 +16,7 @@ from fireteam.arena._flag_rules import FlagRules, for_two_sides
 from fireteam.arena._language import WORD_SETS
 from fireteam.arena._recording import Recording
 from fireteam.arena._short_matches import ShortMatchArena
-from fireteam.battles._arena_evaluator import ArenaEvaluator, endings_of
-from fireteam.battles._arena_game import ArenaGame
+from fireteam.battles._arena_game import ArenaEvaluator, ArenaGame, endings_of
 from fireteam.battles._flag_opponents import NamedTable
 from fireteam.battles._flag_scenario import FlagScenario
 from fireteam.matches._commander_kinds import make_commander
@@ -25,7 +24,7 @@ from fireteam.matches._commanders import Commander, GamesOwn, Trees
 from fireteam.matches._matches import play_match
 from fireteam.matches._scenario import MatchScenario
 from fireteam.reports._cast import flag_cast
-from fireteam.reports._footage import Footage
+from fireteam.reports._replay import Footage
 from fireteam.reports._scene import score_text
 from fireteam.runs._game import Style
 from fireteam.search._trials import Results, Values

@@ -8,12 +8,16 @@ from fireteam.arena._arena import ENDING, Arena, Totals
 from fireteam.arena._codes import UPDATES_A_SECOND
 from fireteam.arena._language import OPTIONAL_SETS
 from fireteam.arena._recording import Recording
-from fireteam.battles._arena_evaluator import ArenaEvaluator, endings_of
-from fireteam.battles._arena_game import ArenaGame
-from fireteam.battles._objectives import OBJECTIVES, standardised_fitness
-from fireteam.battles._scenario import Scenario, objective_of, opposing_team
+from fireteam.battles._arena_game import ArenaEvaluator, ArenaGame, endings_of
+from fireteam.battles._scenario import (
+    OBJECTIVES,
+    Scenario,
+    objective_of,
+    opposing_team,
+    standardised_fitness,
+)
 from fireteam.reports._cast import battle_cast
-from fireteam.reports._footage import Footage
+from fireteam.reports._replay import Footage
 from fireteam.runs._game import Style
 from fireteam.search._trials import Results, Values
 from fireteam.trees import Team

@@ -15,8 +15,7 @@ from fireteam.bridge._function import NamedFunction
 from fireteam.bridge._scenario import parsed_team
 from fireteam.own_game._calls import code_of
 from fireteam.own_game._evaluator import open_evaluator
-from fireteam.runs._evaluator import Evaluator
-from fireteam.runs._game import Game
+from fireteam.runs._game import Evaluator, Game
 from fireteam.runs._progress import Observer
 from fireteam.search._trials import Results, Trial
 from fireteam.search.coevolution._coevolution import Opposition

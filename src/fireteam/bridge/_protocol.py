@@ -8,7 +8,7 @@ import pydantic
 
 from fireteam._errors import count, quote
 from fireteam.bridge._process import GameFaultError, GameReportedError
-from fireteam.runs._evaluator import FIGURE_NAMES
+from fireteam.runs._game import FIGURE_NAMES
 from fireteam.trees import Language, Team
 from fireteam.trees._classes import written_trees
 from fireteam.trees._nodes import Operation

@@ -10,11 +10,10 @@ from fireteam._tables import table_text
 from fireteam.arena._teams import load_playbook
 from fireteam.cli._adaptation_text import how_to_go_on
 from fireteam.cli._battle_flags import BattleFlags
-from fireteam.cli._games import read_scenario
-from fireteam.cli._paths import home_of, shown
+from fireteam.cli._paths import home_of, read_scenario, shown
 from fireteam.cli._progress import progress_display
 from fireteam.cli._stopping import advice_if_stopped, stop_cleanly_on_signals
-from fireteam.experiments.playbooks._tables import tables_of
+from fireteam.experiments.playbooks._result import tables_of
 from fireteam.runs._kinds import find_scenario
 from fireteam.runs._scenario import RunScenario
 from fireteam.storage._folder import PLAYBOOK_FILE, ROUNDS, Folder

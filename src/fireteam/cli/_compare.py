@@ -11,7 +11,7 @@ from fireteam._errors import InputError
 from fireteam.cli import _options as options
 from fireteam.cli._battle_flags import BattleFlags
 from fireteam.cli._display import open_page
-from fireteam.cli._games import read_scenario
+from fireteam.cli._paths import read_scenario
 from fireteam.cli._progress import progress_display
 from fireteam.runs._kinds import is_game_folder, read_lone_team
 from fireteam.runs._scenario import RunScenario

@@ -8,7 +8,7 @@ import typer
 import fireteam
 from fireteam.cli import _options as options
 from fireteam.cli._battle_flags import BattleFlags
-from fireteam.cli._games import read_team_and_scenario
+from fireteam.cli._paths import read_team_and_scenario
 from fireteam.cli._progress import progress_display
 from fireteam.runs._evaluation import in_full
 

@@ -11,10 +11,10 @@ from fireteam._tables import table_text
 from fireteam.cli import _options as options
 from fireteam.cli._battle_flags import BattleFlags
 from fireteam.cli._display import open_page
-from fireteam.cli._games import read_scenario, read_team_and_scenario
+from fireteam.cli._paths import read_scenario, read_team_and_scenario
 from fireteam.cli._progress import progress_display
 from fireteam.experiments.studies._folder import read_findings
-from fireteam.experiments.studies._survey import Site, sites_of, survey
+from fireteam.experiments.studies._landscape import Site, sites_of, survey
 from fireteam.reports._landscape_report import (
     how_to_read,
     landscape_report,

@@ -13,8 +13,7 @@ from fireteam.cli import _options as options
 from fireteam.cli import _paths as paths
 from fireteam.cli._battle_flags import BattleFlags
 from fireteam.cli._display import print_team
-from fireteam.cli._games import read_team_and_scenario
-from fireteam.cli._paths import names_a_game
+from fireteam.cli._paths import names_a_game, read_team_and_scenario
 from fireteam.cli._progress import progress_display
 from fireteam.runs._kinds import find_scenario
 

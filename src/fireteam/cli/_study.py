@@ -11,7 +11,7 @@ from fireteam._tables import table_text
 from fireteam.cli import _options as options
 from fireteam.cli import _paths as paths
 from fireteam.cli._battle_flags import StudyFlags
-from fireteam.cli._games import refuse_foreign_flags
+from fireteam.cli._paths import refuse_foreign_flags
 from fireteam.cli._progress import progress_display
 from fireteam.cli._search_flags import SearchFlags
 from fireteam.cli._stopping import advice_if_stopped, quieten_dask

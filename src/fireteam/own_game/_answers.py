@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from fireteam._errors import GameFailedError, InputError, count, quote
-from fireteam.runs._evaluator import FIGURE_NAMES
+from fireteam.runs._game import FIGURE_NAMES
 from fireteam.search._trials import (
     TRACE_LIMIT,
     OpponentProbe,

@@ -15,10 +15,9 @@ from fireteam.own_game._evaluator import open_evaluator
 from fireteam.reports._reporting import reported
 from fireteam.runs._evaluating import evaluate
 from fireteam.runs._evaluation import Evaluation
-from fireteam.runs._evaluator import Evaluator
 from fireteam.runs._evolving import evolve
 from fireteam.runs._finished import Run
-from fireteam.runs._game import CodeGame
+from fireteam.runs._game import CodeGame, Evaluator
 from fireteam.runs._progress import Observer, OnGeneration, told
 from fireteam.runs._pruning import prune
 from fireteam.runs._scenario import CodeScenario

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from fireteam.arena import Map
 from fireteam.arena._codes import GOALS, WEAPONS
-from fireteam.experiments.galleries._record import GalleryRecord
+from fireteam.experiments.galleries._result import GalleryRecord
 from fireteam.reports._contributions import contributions
 from fireteam.reports._figures import (
     BLUE,
@@ -24,8 +24,8 @@ from fireteam.reports._figures import (
     fading,
     figure,
 )
-from fireteam.reports._footage import Observation, Recorder, replay_of
 from fireteam.reports._map_picture import draw_walls
+from fireteam.reports._replay import Observation, Recorder, replay_of
 from fireteam.reports._watching import find_game
 from fireteam.runs._evaluating import evaluation_of
 from fireteam.runs._evaluation import Evaluation

@@ -11,12 +11,12 @@ from fireteam._threads import check_threads
 from fireteam.experiments.comparing._adaptations import Series, compare_adaptations
 from fireteam.experiments.comparing._comparison import (
     Comparison,
+    Contrast,
     describe_intervals,
     details_table,
     differences_table,
     means_table,
 )
-from fireteam.experiments.comparing._contrasts import Contrast
 from fireteam.experiments.comparing._entries import Given, is_of_adapt, read_entries
 from fireteam.experiments.comparing._teams import compare_teams
 from fireteam.reports._adaptation_figures import shares_figure

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from fireteam._errors import count
 from fireteam.reports._figures import Cell, Table
-from fireteam.runs._evaluator import Evaluator
+from fireteam.runs._game import Evaluator
 from fireteam.search._trials import Trial
 from fireteam.statistics._intervals import Interval, paired_win_difference
 from fireteam.trees import Team

@@ -5,8 +5,13 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from fireteam._errors import count
-from fireteam.experiments.galleries._record import AxisRecord, GalleryRecord, TeamRecord
-from fireteam.experiments.galleries._result import shortfall, verdict
+from fireteam.experiments.galleries._result import (
+    AxisRecord,
+    GalleryRecord,
+    TeamRecord,
+    shortfall,
+    verdict,
+)
 from fireteam.reports._figures import Cell, Table
 from fireteam.reports._tree_listings import tree_listings
 from fireteam.statistics._estimates import Estimate, wilson_interval

@@ -3,8 +3,7 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from fireteam.experiments.studies._landscape import Landscape, telling_measures
-from fireteam.experiments.studies._survey import Prediction, Survey
+from fireteam.experiments.studies._landscape import Landscape, Prediction, Survey, telling_measures
 from fireteam.reports._figures import BLUE, ORANGE, SOFT, Cell, Table, figure, legend_above
 from fireteam.reports._templates import render
 from fireteam.search._hardness import Cloud, bin_centres

@@ -6,8 +6,14 @@ from typing import TYPE_CHECKING
 
 from fireteam._errors import InputError, count
 from fireteam.experiments.playbooks._folder import read_plan, read_rounds
-from fireteam.experiments.playbooks._result import PlaybookRun, alone, control, learner, share_of
-from fireteam.experiments.playbooks._tables import tables_of
+from fireteam.experiments.playbooks._result import (
+    PlaybookRun,
+    alone,
+    control,
+    learner,
+    share_of,
+    tables_of,
+)
 from fireteam.reports._adaptation_figures import shares_figure
 from fireteam.reports._figures import (
     BLUE,

@@ -1,15 +1,25 @@
 """A replay: a recording with its captions, ready for a page of its own or a part of a report."""
 
 import html
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple, Protocol
 
+from fireteam.arena._behaviour import Behaviour
 from fireteam.arena._codes import ITEM_LABELS
+from fireteam.arena._map import Map
 from fireteam.arena._recording import Recording
+from fireteam.arena._rules import Rules
+from fireteam.reports._cast import Cast
+from fireteam.reports._events import events
+from fireteam.reports._scene import flag_scene, scene
 from fireteam.reports._templates import render, save_page
 from fireteam.reports._tracks import Data, pack
+from fireteam.runs._game import Evaluator
+from fireteam.search._trials import Results
 from fireteam.storage._files import PathLike
+from fireteam.trees import Team
 
 # With the scripts and styles, a page of one game then stays under 2 MB.
 MOST_PACKED_BYTES = 1_800_000
@@ -77,3 +87,44 @@ def packed_to_fit(
     while len(packed := pack(describe(recording))) > most_bytes and len(recording) > 2:
         recording = recording.thinned()
     return packed
+
+
+class Footage(NamedTuple):
+    """One recorded game, with its captions."""
+
+    recording: Recording
+    rules: Rules
+    layout: Map
+    cast: Cast
+    setting: str
+    outcome: str
+    # In capture the flag, these name what leads red and blue.
+    leaders: Sequence[str] = ()
+
+
+class Observation(NamedTuple):
+    """What both sides did in many games on one map, and the colours that they have in a replay."""
+
+    behaviour: Behaviour
+    layout: Map
+    colours: tuple[str, str]
+
+
+class Recorder(Evaluator, Protocol):
+    """The evaluator of a game that `is_drawn`."""
+
+    def footage(self, team: Team, number: int, result: Results) -> Footage: ...
+
+    def observe(self, team: Team, place: int, games: int) -> Observation: ...
+
+
+def replay_of(footage: Footage, title: str, most_bytes: int = MOST_PACKED_BYTES) -> Replay:
+    whole, rules, layout, cast, setting, outcome, leaders = footage
+    captions = {"events": events(whole, rules, layout, cast), "ending": outcome}
+
+    def describe(recording: Recording) -> Data:
+        if leaders:
+            return flag_scene(recording, rules, layout, cast, leaders) | captions
+        return scene(recording, rules, layout, cast) | captions
+
+    return Replay(title, setting, outcome, packed_to_fit(whole, describe, most_bytes))

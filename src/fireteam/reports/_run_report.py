@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import pydantic
 
 from fireteam._errors import InputError, count
-from fireteam.experiments.galleries._record import GalleryRecord
+from fireteam.experiments.galleries._result import GalleryRecord
 from fireteam.reports._figures import (
     BLUE,
     ORANGE,

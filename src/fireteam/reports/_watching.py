@@ -4,11 +4,9 @@ from typing import cast, get_args
 
 from fireteam._errors import InputError, quote
 from fireteam.reports._cast import check_size
-from fireteam.reports._footage import Recorder, replay_of
-from fireteam.reports._replay import Replay
+from fireteam.reports._replay import Recorder, Replay, replay_of
 from fireteam.runs._evaluation import in_full
-from fireteam.runs._evaluator import Evaluator
-from fireteam.runs._game import Ending, Game
+from fireteam.runs._game import Ending, Evaluator, Game
 from fireteam.runs._kinds import game_for
 from fireteam.runs._playing import playing
 from fireteam.runs._progress import Observer

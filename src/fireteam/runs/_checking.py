@@ -10,8 +10,7 @@ from typing import Any
 
 from fireteam._errors import GameFailedError, count
 from fireteam.runs._agreement import DisagreementError, SampleTeams, check_agreement
-from fireteam.runs._evaluator import Evaluator
-from fireteam.runs._game import Game
+from fireteam.runs._game import Evaluator, Game
 from fireteam.runs._kinds import game_for
 from fireteam.runs._playing import playing
 from fireteam.runs._progress import Observer

@@ -12,7 +12,7 @@ from itertools import groupby, islice
 import numpy as np
 
 from fireteam.runs._cluster import Cluster, connect
-from fireteam.runs._evaluator import Evaluator
+from fireteam.runs._game import Evaluator
 from fireteam.runs._progress import Observer
 from fireteam.search._trials import Results, Trial
 

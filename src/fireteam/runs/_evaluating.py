@@ -4,8 +4,7 @@ import time
 from dataclasses import replace
 
 from fireteam.runs._evaluation import Evaluation
-from fireteam.runs._evaluator import Evaluator
-from fireteam.runs._game import Game
+from fireteam.runs._game import Evaluator, Game
 from fireteam.runs._kinds import game_for
 from fireteam.runs._playing import playing
 from fireteam.runs._progress import Observer

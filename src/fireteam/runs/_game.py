@@ -8,11 +8,10 @@ from itertools import chain
 from pathlib import Path
 from random import Random
 from statistics import fmean, pstdev
-from typing import Any, ClassVar, Literal, NamedTuple
+from typing import Any, ClassVar, Literal, NamedTuple, Protocol
 
 from fireteam._errors import InputError, require_type
 from fireteam.runs._evaluation import Evaluation, given_measures, scored
-from fireteam.runs._evaluator import FIGURE_NAMES, Evaluator
 from fireteam.runs._outcomes import HOW_TO_TELL_WINS, Outcomes
 from fireteam.runs._progress import Observer, Row
 from fireteam.runs._scenario import VALIDATION_GAMES, CodeScenario, RunScenario
@@ -26,6 +25,8 @@ from fireteam.storage._scenario import OF_OWN_GAME
 from fireteam.trees import Language, Team
 from fireteam.trees._playbook import Playbook
 
+# Every history has these figures, so no measure may take their names.
+FIGURE_NAMES = ("score", "nodes")
 # A game that chooses among opponents by its seed may give the opponent's number as this measure.
 OPPONENT = "opponent"
 # Any random generator takes these seeds. Those below them are kept for evaluations.
@@ -33,6 +34,11 @@ _SEARCH_SEEDS = range(MAX_GAMES, 2**31)
 _MOST_MEASURES_COMPARED = 24
 
 Ending = Literal["win", "loss", "draw"]
+
+
+class Evaluator(Protocol):
+    def play(self, trials: Sequence[Trial]) -> list[Results]:
+        """Play each team on each of its seeds. A team and a seed must fix a game's result."""
 
 
 class Style(NamedTuple):

@@ -7,8 +7,7 @@ from typing import Any, Self
 
 from fireteam._threads import check_threads
 from fireteam.runs._cluster_evaluator import on_cluster
-from fireteam.runs._evaluator import Evaluator
-from fireteam.runs._game import Game
+from fireteam.runs._game import Evaluator, Game
 from fireteam.runs._progress import Observer, StagesOnly
 from fireteam.runs._scenario import RunScenario
 from fireteam.runs._witness import Witness

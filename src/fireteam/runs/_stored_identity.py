@@ -7,8 +7,8 @@ from pathlib import Path
 import pydantic
 
 from fireteam._errors import GameFailedError, InputError
-from fireteam.runs._evaluator import Evaluator
 from fireteam.runs._evidence import Evidence
+from fireteam.runs._game import Evaluator
 from fireteam.runs._identity import Identity
 from fireteam.runs._witness import Witness
 from fireteam.search._trials import answered

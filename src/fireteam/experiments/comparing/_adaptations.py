@@ -5,8 +5,7 @@ from itertools import combinations
 from typing import Any, NamedTuple
 
 from fireteam._errors import InputError, count
-from fireteam.experiments.comparing._comparison import Comparison
-from fireteam.experiments.comparing._contrasts import Contrast, of_runs
+from fireteam.experiments.comparing._comparison import Comparison, Contrast, of_runs
 from fireteam.experiments.comparing._entries import Entry
 from fireteam.experiments.playbooks._folder import read_plan, read_rounds
 from fireteam.experiments.playbooks._result import PlaybookAdaptation

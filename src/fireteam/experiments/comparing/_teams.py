@@ -6,8 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from fireteam._errors import InputError, count
-from fireteam.experiments.comparing._comparison import Comparison
-from fireteam.experiments.comparing._contrasts import Contrast, of_games
+from fireteam.experiments.comparing._comparison import Comparison, Contrast, of_games
 from fireteam.experiments.comparing._entries import Entry, scenario_of_run
 from fireteam.runs._checkpoint import is_best_team, read_stored
 from fireteam.runs._finished import Run

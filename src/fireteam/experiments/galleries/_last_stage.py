@@ -8,14 +8,14 @@ from random import Random
 from fireteam._errors import quote
 from fireteam.experiments.galleries._covering import counters, most_different, shares_by_opponent
 from fireteam.experiments.galleries._measures import Describer, FreshGames, means_of, style_of
-from fireteam.experiments.galleries._record import (
+from fireteam.experiments.galleries._result import (
     RECORD_FILE,
     AxisRecord,
     GalleryRecord,
     TeamRecord,
     TierRecord,
+    playbook_of,
 )
-from fireteam.experiments.galleries._result import playbook_of
 from fireteam.experiments.galleries._tiers import TOLERANCE, Effort, TierSearch
 from fireteam.runs._finished import Conclusion, Run
 from fireteam.runs._game import Game

@@ -11,8 +11,7 @@ import numpy as np
 from fireteam._errors import InputError
 from fireteam.adaptation import Playbook, PlaybookLearner
 from fireteam.experiments.playbooks._result import PlaybookRun, RoundSettings
-from fireteam.runs._evaluator import Evaluator
-from fireteam.runs._game import Game, unseen_seeds
+from fireteam.runs._game import Evaluator, Game, unseen_seeds
 from fireteam.runs._grid import MAX_COMBINATIONS
 from fireteam.runs._outcomes import Outcomes
 from fireteam.runs._scenario import RunScenario
