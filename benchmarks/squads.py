@@ -20,7 +20,7 @@ from fireteam.battles._game import BattleEvaluator
 from fireteam.search._trials import Trial
 from fireteam.statistics._intervals import paired_difference
 from fireteam.trees import Team
-from fireteam.trees._classes import named_trees
+from fireteam.trees._team import named_trees
 
 SCENARIO = fireteam.Scenario.load(Path(__file__).parent.parent / "examples" / "classes.toml")
 SEARCHES: dict[str, dict[str, Any]] = {

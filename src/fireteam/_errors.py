@@ -49,3 +49,8 @@ def require_type(value: object, kind: type, loader: str) -> None:
     """Refuse a value of another type. It is often a path, so name the `loader` that reads one."""
     if not isinstance(value, kind):
         raise TypeError(f"expected a {kind.__name__}, not {quote(value)}; {loader} reads a file")
+
+
+def require_within(name: str, value: int, least: int, most: int) -> None:
+    if not least <= value <= most:
+        raise InputError(f"{name}: should be from {least} to {most:,}, not {value}")

@@ -1,6 +1,6 @@
 """How many threads or processes share the work."""
 
-from fireteam._errors import InputError
+from fireteam._errors import require_within
 
 MAX_THREADS = 1024
 
@@ -12,6 +12,5 @@ def check_threads(threads: int | None, name: str = "threads") -> int:
         from loky import cpu_count
 
         return int(cpu_count())
-    if not 1 <= threads <= MAX_THREADS:
-        raise InputError(f"{name}: should be from 1 to {MAX_THREADS:,}, not {threads}")
+    require_within(name, threads, 1, MAX_THREADS)
     return threads

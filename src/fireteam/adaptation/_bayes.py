@@ -6,7 +6,7 @@ Cassirer, 2018), a cheap form of Thompson sampling. Where a visit does not end i
 result is the lambda-return of temporal-difference learning (Sutton, 1988).
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
 from typing import Annotated, Any, Self
@@ -15,12 +15,11 @@ import pydantic
 
 from fireteam.adaptation._allocation import best_allocation
 from fireteam.adaptation._draws import draws
-from fireteam.adaptation._game import Game
 from fireteam.adaptation._learner import Learner, Visit
 from fireteam.adaptation._regression import Bounded, Floats, Regression, StoredRegression
 from fireteam.adaptation._shares import Shares
 from fireteam.adaptation._terms import MIXING, Terms
-from fireteam.storage._settings import Number, Settings, setting, validate
+from fireteam.storage._settings import Number, Settings, setting
 
 # A larger team is dealt out in this many equal parts.
 _MOST_UNITS = 32
@@ -115,20 +114,10 @@ class BayesLearner(Learner):
 
     name = "bayes"
     settings: _AimedSettings
+    _SETTINGS = _AimedSettings
 
-    def __init__(
-        self,
-        game: Game,
-        team_size: int,
-        *,
-        seed: int = 0,
-        first_split: Mapping[str, float] | None = None,
-        least: Mapping[str, int] | None = None,
-        most: Mapping[str, int] | None = None,
-        **settings: Any,
-    ) -> None:
-        self.settings = validate(_AimedSettings, settings, None)
-        super().__init__(game, team_size, seed, first_split, least, most)
+    def _set_up(self) -> None:
+        game = self.game
         self._terms = Terms(len(game.roles))
         self._prior = self._terms.prior(self._first_shares, self.settings.curvature)
         self._regressions = [Regression(self._terms.size) for _ in game.states]
@@ -145,7 +134,6 @@ class BayesLearner(Learner):
         self._slump = 0.0
         # A loaded file may give the best split for each state, which holds until the next decision.
         self._stated_best: list[Shares] | None = None
-        self.start()
 
     def _learn(self, visit: Visit) -> None:
         state, agents = self.game.states.index(visit.state), sum(visit.counts)

@@ -16,7 +16,7 @@ from fireteam.adaptation._game import Game, require_known
 from fireteam.adaptation._limits import RoleLimits, first_shares
 from fireteam.adaptation._shares import MAX_TEAM_SIZE, Shares, require_whole
 from fireteam.storage._files import PathLike, write_text
-from fireteam.storage._settings import Settings
+from fireteam.storage._settings import Settings, validate
 
 FORMAT = 2
 
@@ -68,6 +68,7 @@ class Learner(ABC):
         first_split: The agents, or any weights, for each role in the first round.
         least: The fewest agents that some roles may have.
         most: The most agents that some roles may have.
+        **settings: Those of the subclass.
 
     Attributes:
         name: The learner's name in settings and saved files.
@@ -90,17 +91,20 @@ class Learner(ABC):
     game: Game
     seed: int
     settings: Settings
+    _SETTINGS: ClassVar[type[Settings]]
 
     def __init__(
         self,
         game: Game,
         team_size: int,
-        seed: int,
-        first_split: Mapping[str, float] | None,
-        least: Mapping[str, int] | None,
-        most: Mapping[str, int] | None,
+        *,
+        seed: int = 0,
+        first_split: Mapping[str, float] | None = None,
+        least: Mapping[str, int] | None = None,
+        most: Mapping[str, int] | None = None,
+        **settings: Any,
     ) -> None:
-        """A subclass calls `start` once it is ready to choose."""
+        self.settings = validate(self._SETTINGS, settings, None)
         if not isinstance(game, Game):
             raise InputError(f"game: should be a Game, as from Game.of_rounds, not {quote(game)}")
         self.game = game
@@ -114,6 +118,8 @@ class Learner(ABC):
         )
         self.team_size = team_size
         self._decisions = 0
+        self._set_up()
+        self.start()
 
     @property
     def team_size(self) -> int:
@@ -313,6 +319,10 @@ class Learner(ABC):
         if len(shares) != len(self.game.roles) or not is_whole:
             raise InputError("a split does not fit the roles")
         return shares
+
+    @abstractmethod
+    def _set_up(self) -> None:
+        """Make the beliefs of a learner that has learned nothing yet."""
 
     @abstractmethod
     def _choose(self, state: str) -> Shares:

@@ -1,7 +1,7 @@
 """TEAM, by Bakkes, Spronck and Postma (2004). The genome and the operators are our own."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 from random import Random
@@ -10,10 +10,9 @@ from typing import Any, Self
 
 import pydantic
 
-from fireteam.adaptation._game import Game
 from fireteam.adaptation._learner import Learner, Visit
 from fireteam.adaptation._shares import Shares
-from fireteam.storage._settings import Integer, Number, Settings, setting, validate
+from fireteam.storage._settings import Integer, Number, Settings, setting
 
 # An untried genome is expected to have this fitness, on a scale from 0 to 1.
 _NEUTRAL = 0.5
@@ -81,24 +80,12 @@ class TeamLearner(Learner):
 
     name = "team"
     settings: TeamSettings
+    _SETTINGS = TeamSettings
 
-    def __init__(
-        self,
-        game: Game,
-        team_size: int,
-        *,
-        seed: int = 0,
-        first_split: Mapping[str, float] | None = None,
-        least: Mapping[str, int] | None = None,
-        most: Mapping[str, int] | None = None,
-        **settings: Any,
-    ) -> None:
-        self.settings = validate(TeamSettings, settings, None)
-        super().__init__(game, team_size, seed, first_split, least, most)
-        pools = len(game.states) if self.settings.per_state else 1
+    def _set_up(self) -> None:
+        pools = len(self.game.states) if self.settings.per_state else 1
         self._pools = [[_Genome(0, self._first_shares)] for _ in range(pools)]
         self._trials: list[_Trial] = []
-        self.start()
 
     def _choose(self, state: str) -> Shares:
         # Each decision has its own stream of the seed, so there is no generator to save.

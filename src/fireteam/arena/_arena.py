@@ -95,10 +95,6 @@ class Arena:
         """Get the engine ready, which the first game otherwise does. It is kept on disk."""
         self._advance(new_games(self._worlds, 0, range(0)), np.zeros(0, INSTRUCTION))
 
-    def check(self, team: Team) -> None:
-        """Refuse a team that cannot play here."""
-        playable_trees(team, self.rules.team, self._SETS)
-
     def play(
         self,
         trials: Sequence[Series],

@@ -21,7 +21,7 @@ from fireteam.arena._program import flatten
 from fireteam.arena._rules import Side
 from fireteam.storage._files import PathLike
 from fireteam.trees import Language, Team, Tree
-from fireteam.trees._classes import can_name_classes, classes_text, trees_of_classes, written_trees
+from fireteam.trees._classes import can_name_classes, classes_text, trees_of_classes
 from fireteam.trees._playbook import Playbook
 from fireteam.trees._printing import agent_names
 from fireteam.trees._team import named_language
@@ -62,8 +62,7 @@ def in_language(team: Team, language: Language) -> Team:
     _check_words(team, sets_of(language) or ())
     words = language.by_name
     trees = (
-        Tree(tuple(words.get(node.name, node) for node in tree.nodes))
-        for tree in written_trees(team)
+        Tree(tuple(words.get(node.name, node) for node in tree.nodes)) for tree in team._written
     )
     return replace(team, language=language, trees=tuple(trees))
 
@@ -73,7 +72,7 @@ def fitted(team: Team, side: Side) -> Team:
     classes = side.class_names
     if classes and team.classes == classes:
         return team
-    if len(written_trees(team)) == 1:
+    if len(team._written) == 1:
         return Team(team.language, team.trees[:1], team.source)
     if team.classes and not classes and len(team.trees) != side.size:
         raise InputError(

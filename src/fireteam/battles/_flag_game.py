@@ -20,7 +20,7 @@ from fireteam.battles._arena_game import ArenaEvaluator, ArenaGame, endings_of
 from fireteam.battles._flag_opponents import NamedTable
 from fireteam.battles._flag_scenario import FlagScenario
 from fireteam.matches._commander_kinds import make_commander
-from fireteam.matches._commanders import Commander, GamesOwn, Trees
+from fireteam.matches._commanders import Commander, Trees
 from fireteam.matches._matches import play_match
 from fireteam.matches._scenario import MatchScenario
 from fireteam.reports._cast import flag_cast
@@ -57,7 +57,7 @@ class _MatchOverError(Exception):
     pass
 
 
-class _Caller(GamesOwn):
+class _Caller(Commander):
     """Calls a play for each state, and ends the match at its limit of captures or of time."""
 
     def __init__(self, learner: PlaybookLearner, rules: FlagScenario) -> None:
@@ -67,21 +67,21 @@ class _Caller(GamesOwn):
         self.calls: dict[str, str] = {}
         # Ours are counted under 1, and theirs under -1.
         self.captures = {1: 0, -1: 0}
+        self._call_play()
 
     def tell(self, event: str, state: str, seconds: float) -> None:
         super().tell(event, state, seconds)
         self.captures[SIGNS[event]] += event in CAPTURES
         if self._limit in self.captures.values():
             raise _MatchOverError
+        self._call_play()
 
     def wake(self, seconds: float) -> bool:
         raise _MatchOverError
 
-    @property
-    def team(self) -> Team:
+    def _call_play(self) -> None:
         play = self._learner.choose(self.state)
-        self.calls[self.state] = play.name
-        return play.team
+        self.calls[self.state], self.team = play.name, play.team
 
 
 class FlagEvaluator(ArenaEvaluator[FlagScenario]):

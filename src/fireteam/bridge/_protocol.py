@@ -10,7 +10,6 @@ from fireteam._errors import count, quote
 from fireteam.bridge._process import GameFaultError, GameReportedError
 from fireteam.runs._game import FIGURE_NAMES
 from fireteam.trees import Language, Team
-from fireteam.trees._classes import written_trees
 from fireteam.trees._nodes import Operation
 
 VERSION = 1
@@ -113,7 +112,7 @@ def read_result(text: str, number: int, request: Request) -> Result:
 
 
 def _branch_counts(team: Team) -> list[int]:
-    trees = written_trees(team)
+    trees = team._written
     return [sum(node.operation is Operation.ACT for node in tree.nodes) for tree in trees]
 
 

@@ -13,14 +13,14 @@ from fireteam.cli import _options as options
 from fireteam.cli._adapt_playbook import adapt_playbook
 from fireteam.cli._adaptation_text import (
     adaptation_text,
+    advice_on_runs,
     describe_matches,
-    how_to_go_on,
     where_it_is,
 )
 from fireteam.cli._battle_flags import BattleFlags, Scale, Walls
 from fireteam.cli._live import host_live
 from fireteam.cli._progress import progress_display
-from fireteam.cli._stopping import advice_if_stopped, stop_cleanly_on_signals
+from fireteam.cli._stopping import stop_cleanly_on_signals
 from fireteam.matches._commander_kinds import NAMES
 from fireteam.matches._commander_names import halves
 from fireteam.matches._folder import scenario_as_edited
@@ -242,10 +242,7 @@ def _play(
     threads: int | None,
     as_json: bool,
 ) -> None:
-    with (
-        advice_if_stopped(lambda: how_to_go_on(out)),
-        progress_display(describe_matches(scenario)) as observer,
-    ):
+    with advice_on_runs(out), progress_display(describe_matches(scenario)) as observer:
         result = fireteam.adapt(
             scenario, out=out, resume=resume, control=control, threads=threads, observer=observer
         )

@@ -8,11 +8,11 @@ import fireteam
 from fireteam._errors import InputError
 from fireteam._tables import table_text
 from fireteam.arena._teams import load_playbook
-from fireteam.cli._adaptation_text import how_to_go_on
+from fireteam.cli._adaptation_text import advice_on_runs
 from fireteam.cli._battle_flags import BattleFlags
 from fireteam.cli._paths import home_of, read_scenario, shown
 from fireteam.cli._progress import progress_display
-from fireteam.cli._stopping import advice_if_stopped, stop_cleanly_on_signals
+from fireteam.cli._stopping import stop_cleanly_on_signals
 from fireteam.experiments.playbooks._result import tables_of
 from fireteam.runs._kinds import find_scenario
 from fireteam.runs._scenario import RunScenario
@@ -37,7 +37,7 @@ def adapt_playbook(
     scenario = _scenario(scenario_file, playbook_file, flags)
     stop_cleanly_on_signals()
     heading = f"Playing {playbook_file.name} in {scenario.describe()}"
-    with advice_if_stopped(lambda: how_to_go_on(out)), progress_display(heading) as observer:
+    with advice_on_runs(out), progress_display(heading) as observer:
         result = fireteam.adapt_playbook(
             playbook_file,
             scenario,

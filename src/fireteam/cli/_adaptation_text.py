@@ -1,10 +1,12 @@
 """The result of `adapt`, as a person reads it."""
 
+from contextlib import AbstractContextManager
 from pathlib import Path
 
 from fireteam._errors import count
 from fireteam._tables import table_text
 from fireteam.cli._paths import shown
+from fireteam.cli._stopping import advice_if_stopped
 from fireteam.matches._adaptation import (
     Adaptation,
     describe_deficits,
@@ -15,7 +17,7 @@ from fireteam.matches._adaptation import (
 )
 from fireteam.matches._evidence import CONTROL, Evidence
 from fireteam.matches._scenario import MatchScenario, MatchSettings
-from fireteam.storage._folder import Folder
+from fireteam.storage._folder import MATCHES, Folder
 
 
 def describe_matches(scenario: MatchSettings) -> str:
@@ -34,10 +36,9 @@ def adaptation_text(result: Adaptation) -> str:
     return "\n\n".join(filter(None, parts))
 
 
-def how_to_go_on(out: Path | None) -> str:
-    if not out or not Folder.find(out):
-        return "Nothing was saved."
-    return f"Finished runs are kept. To go on: fireteam adapt --resume --out {shown(out)}"
+def advice_on_runs(out: Path | None) -> AbstractContextManager[None]:
+    advice = f"Finished runs are kept. To go on: fireteam adapt --resume --out {shown(out)}"
+    return advice_if_stopped(Folder(out, MATCHES) if out else None, advice)
 
 
 def where_it_is(result: Adaptation, out: Path | None) -> str:

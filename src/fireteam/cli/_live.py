@@ -7,10 +7,11 @@ import threading
 from pathlib import Path
 from queue import SimpleQueue
 
-from fireteam.cli._stopping import advice_if_stopped
-from fireteam.matches._hosting import host, saved_learner
+from fireteam.cli._stopping import advice_if_stopped, what_is_kept
+from fireteam.matches._hosting import LIVE, host, saved_learner
 from fireteam.matches._scenario import OpenArenaScenario
 from fireteam.openarena._rules import Address
+from fireteam.storage._folder import Folder
 
 _FOLDER = Path("runs", "live")
 # The game's colour codes, and control characters with which a player could drive the terminal.
@@ -27,16 +28,12 @@ def host_live(
     typed: SimpleQueue[str] = SimpleQueue()
     threading.Thread(target=_read_lines, args=[typed], daemon=True).start()
 
-    def what_is_kept() -> str:
-        if not saved_learner(folder):
-            return "Nothing was saved."
-        return f"What was learned is in {folder}, and the same command goes on from it."
-
+    advice = f"What was learned is in {folder}, and the same command goes on from it."
     print(f"Hosting {scenario.describe()}" + (f", going on from {folder}" if saved else ""))
     print("What you type goes to the server's console. To end, type quit.", flush=True)
-    with advice_if_stopped(what_is_kept):
+    with advice_if_stopped(Folder(folder, LIVE), advice):
         host(scenario, folder, address, typed, _show)
-    print(what_is_kept())
+    print(what_is_kept(Folder(folder, LIVE), advice))
 
 
 def _read_lines(typed: SimpleQueue[str]) -> None:

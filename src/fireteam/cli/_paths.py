@@ -13,7 +13,6 @@ from fireteam.arena._language import sets_of
 from fireteam.arena._teams import load_playbook
 from fireteam.battles._named_teams import load_team
 from fireteam.bridge import ExternalGame
-from fireteam.cli import _paths as paths
 from fireteam.cli._battle_flags import BattleFlags
 from fireteam.cli._search_flags import SearchFlags
 from fireteam.runs._kinds import (
@@ -45,7 +44,7 @@ def read_team_and_scenario(
     team_file: Path, scenario_file: Path | None, battle_flags: BattleFlags
 ) -> tuple[Team, RunScenario]:
     """A run's folder stands for its team and, unless another is named, for its scenario."""
-    run = paths.run_folder(team_file) if team_file.is_dir() else None
+    run = run_folder(team_file) if team_file.is_dir() else None
     if not (source := scenario_file or (run and run.path)):
         team = read_lone_team(team_file)
         game = read_scenario(None, battle_flags, teams=[team])._game()
@@ -90,7 +89,7 @@ def run_folder(path: Path) -> Folder:
     return folder
 
 
-def shown(path: Path) -> str:
+def shown(path: Path | None) -> str:
     """The path as it goes into a command that we suggest."""
     return shlex.quote(str(path))
 

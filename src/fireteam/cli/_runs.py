@@ -10,7 +10,6 @@ from typing import Annotated, Any
 import typer
 
 from fireteam._errors import InputError
-from fireteam.cli import _games as games
 from fireteam.cli import _options as options
 from fireteam.cli import _paths as paths
 from fireteam.cli._battle_flags import BattleFlags
@@ -53,32 +52,24 @@ def opened_run(
         quieten_dask()
     with nullcontext(out) if out else numbered_folder(resume) as path:
         folder = Folder(path, RUN)
-        with advice_if_stopped(lambda: _how_to_resume(command, folder)):
+        advice = f"To go on: fireteam {command} --resume --out {paths.shown(path)}"
+        with advice_if_stopped(folder, advice):
             if resume and not file:
                 has_flags = bool(battle_flags.changes() or search_flags.changes())
-                file = _resumed(command, folder, has_flags, bool(out))
+                file = _resumed(folder, has_flags, bool(out), advice)
             how = {"resume": resume, "threads": flags.threads, "scheduler": flags.scheduler}
-            yield games.read_scenario(file, battle_flags, search_flags), folder, how | {"out": path}
+            yield paths.read_scenario(file, battle_flags, search_flags), folder, how | {"out": path}
 
 
-def _resumed(command: str, folder: Folder, has_flags: bool, is_named: bool) -> Path | None:
+def _resumed(folder: Folder, has_flags: bool, is_named: bool, advice: str) -> Path | None:
     """Find the scenario of a run that is to go on. If it never began, flags may start it afresh."""
     if not (folder.was_begun() and folder.scenario_path.is_file()):
         if has_flags and not folder.was_begun():
             return None
         raise folder.nothing_to_resume()
     if not is_named and find_scenario(folder.path).kind._STARTS_A_PROGRAM:
-        raise InputError(
-            f"{folder.path}: this run starts a program, so it must be named. "
-            f"{_how_to_resume(command, folder)}"
-        )
+        raise InputError(f"{folder.path}: this run starts a program, so it must be named. {advice}")
     return folder.path
-
-
-def _how_to_resume(command: str, folder: Folder) -> str:
-    if not folder.was_begun():
-        return "Nothing was saved."
-    return f"To go on: fireteam {command} --resume --out {paths.shown(folder.path)}"
 
 
 @contextmanager

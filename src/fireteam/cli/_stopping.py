@@ -3,26 +3,31 @@
 import logging
 import signal
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 import typer
 
 from fireteam._errors import Terminated
 from fireteam.own_game import PlayError
+from fireteam.storage._folder import Folder
 
 
 @contextmanager
-def advice_if_stopped(advice: Callable[[], str]) -> Iterator[None]:
-    """After Ctrl-C, or a fault of the game or the system, say how to go on."""
+def advice_if_stopped(folder: Folder | None, advice: str) -> Iterator[None]:
+    """After Ctrl-C, or a fault of the game or the system, say how to go on with the folder."""
     try:
         yield
     except KeyboardInterrupt:
-        print("Stopped.", advice(), file=sys.stderr)
+        print("Stopped.", what_is_kept(folder, advice), file=sys.stderr)
         raise typer.Exit(130) from None
     except (OSError, PlayError) as error:
-        error.add_note(advice())
+        error.add_note(what_is_kept(folder, advice))
         raise
+
+
+def what_is_kept(folder: Folder | None, if_begun: str) -> str:
+    return if_begun if folder and folder.was_begun() else "Nothing was saved."
 
 
 def quieten_dask() -> None:

@@ -67,7 +67,8 @@ def study(
     if scheduler:
         quieten_dask()
     heading = f"Studying into {folder.path}: {plan.describe()}"
-    with advice_if_stopped(lambda: _how_to_go_on(folder)), progress_display(heading) as observer:
+    advice = f"Finished runs are kept. To go on: fireteam study --out {paths.shown(folder.path)}"
+    with advice_if_stopped(folder, advice), progress_display(heading) as observer:
         findings = fireteam.study(
             plan, out=folder.path, scheduler=scheduler, threads=threads, observer=observer
         )
@@ -76,12 +77,6 @@ def study(
         return
     print(_wins_text(findings) if counts_wins(findings) else _scores_text(findings))
     print(f"\nThe report is {folder.report_path}, with its tables, figures and teams beside it.")
-
-
-def _how_to_go_on(folder: Folder) -> str:
-    if not folder.was_begun():
-        return "Nothing was saved."
-    return f"Finished runs are kept. To go on: fireteam study --out {paths.shown(folder.path)}"
 
 
 def _scores_text(findings: Findings) -> str:

@@ -4,10 +4,10 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 
 from fireteam.trees import Language, Team, Tree
-from fireteam.trees._classes import function_names, written_trees
 from fireteam.trees._nodes import NUMBER, Node, Operation
 from fireteam.trees._parts import Part, part_of
 from fireteam.trees._printing import OPERATORS, tree_lines
+from fireteam.trees._team import function_names
 
 # A file that starts with this may be replaced by a later export.
 MARK = "Exported by fireteam."
@@ -26,11 +26,16 @@ CALLED = (
 SUMS = (Operation.ADD, Operation.SUBTRACT, Operation.MULTIPLY)
 
 
+def _looked_up(sensor: Node) -> str:
+    reading = f'sensors["{sensor.name}"]'
+    return f"_finite({reading})" if sensor.type == NUMBER else reading
+
+
 @dataclass(frozen=True)
 class Dialect:
     """How one programming language spells the parts of an expression."""
 
-    sensor: Callable[[Node], str]
+    sensor: Callable[[Node], str] = _looked_up
     constant: Callable[[float], str] = repr
     # These stand for `not`, `and` and `or`.
     logic: tuple[str, str, str] = ("not ", "and", "or")
@@ -132,4 +137,4 @@ def calls_of(team: Team) -> list[str]:
 
 
 def functions_of(team: Team) -> dict[str, Tree]:
-    return dict(zip(calls_of(team), written_trees(team), strict=True))
+    return dict(zip(calls_of(team), team._written, strict=True))

@@ -5,10 +5,10 @@ from itertools import count
 
 from fireteam.exports._code import NOTICE
 from fireteam.trees import Team, Tree
-from fireteam.trees._classes import named_trees
 from fireteam.trees._nodes import Operation
 from fireteam.trees._parts import Part, part_of
 from fireteam.trees._printing import expression_text
+from fireteam.trees._team import named_trees
 
 
 def write(team: Team, name: str) -> str:

@@ -13,7 +13,7 @@ from fireteam.exports._code import (
     terms_of,
 )
 from fireteam.trees import Team, Tree
-from fireteam.trees._nodes import NUMBER, Node, Operation
+from fireteam.trees._nodes import Operation
 
 _FINITE = """\
 # As in fireteam, NaN counts as 0, and an infinity as the largest number.
@@ -65,7 +65,7 @@ def _entry(titles: list[str]) -> str:
 
 
 def _function(title: str, tree: Tree) -> str:
-    dialect = Dialect(_sensor, _constant)
+    dialect = Dialect(constant=_constant)
     senses = any(node.operation is Operation.SENSE for node in tree.nodes)
     lines = [f"static func {title}({'sensors' if senses else '_sensors'}: Dictionary) -> Array:"]
     for indent, word, part in statements(tree):
@@ -75,11 +75,6 @@ def _function(title: str, tree: Tree) -> str:
             text = f"{word} {dialect.expression(part)}:" if part else "else:"
         lines.append("\t" * (indent + 1) + text)
     return "\n".join(lines)
-
-
-def _sensor(node: Node) -> str:
-    reading = f'sensors["{node.name}"]'
-    return f"_finite({reading})" if node.type == NUMBER else reading
 
 
 def _constant(value: float) -> str:

@@ -4,7 +4,7 @@ import json
 
 from fireteam.exports._code import NOTICE, Dialect, calls_of, functions_of, operations_in, terms_of
 from fireteam.trees import Team
-from fireteam.trees._nodes import NUMBER, Node, Operation
+from fireteam.trees._nodes import Operation
 from fireteam.trees._parts import Part, part_of
 from fireteam.trees._printing import expression_text
 
@@ -99,9 +99,4 @@ def _behaviour(part: Part, indent: int) -> str:
 
 
 def _lambda(part: Part) -> str:
-    return f"lambda: {Dialect(_sensor).expression(part)}"
-
-
-def _sensor(node: Node) -> str:
-    reading = f'sensors["{node.name}"]'
-    return f"_finite({reading})" if node.type == NUMBER else reading
+    return f"lambda: {Dialect().expression(part)}"

@@ -26,6 +26,7 @@ from fireteam.matches._scenario import MatchScenario, MatchSettings
 from fireteam.storage._files import read_text
 from fireteam.storage._settings import Number, Settings, validate
 from fireteam.storage._toml import read_table
+from fireteam.trees import Team
 
 _Weight = Annotated[Number, pydantic.Field(ge=0, le=1e6)]
 _ALL_IN_ONE_ROLE = {"rush": "attack", "turtle": "defend"}
@@ -101,16 +102,16 @@ def make_commander(
         shares = tuple(float(role == _ALL_IN_ONE_ROLE[known]) for role in ROLES)
         return Fixed(dict.fromkeys(STATES, shares))
     if known.endswith(".team"):
-        return team_commander(name, scenario)
+        return Trees(read_team(name, scenario))
     return read_split_table(_veteran(scenario) if known == "veteran" else Path(name)).commander()
 
 
-def team_commander(name: str, scenario: MatchSettings) -> Trees:
+def read_team(name: str, scenario: MatchSettings) -> Team:
     if not isinstance(scenario, MatchScenario):
         raise InputError(f"{name}: trees play only in the arena; OpenArena's bots take orders")
     team = parse_team(read_text(Path(name)), name)
     playable_trees(team, scenario.team, WORD_SETS)
-    return Trees(fitted(team, scenario.team))
+    return fitted(team, scenario.team)
 
 
 def _veteran(scenario: MatchSettings) -> Path:

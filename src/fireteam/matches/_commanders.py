@@ -14,10 +14,16 @@ Split = Mapping[str, int]
 
 
 class Commander:
-    """A side's leader, which is told each flag event and gives the split now in force."""
+    """A side's leader, which is told each flag event and gives the split now in force.
+
+    This base class gives no orders, and so leaves the side to the leader that the game itself has.
+    """
 
     # At this game time `wake` should be called, if no event comes first.
     alarm = math.inf
+    learner: Learner | None = None
+    # The side follows these trees, if there are any, in place of orders.
+    team: Team | None = None
 
     def __init__(self) -> None:
         self.state = STATES[0]
@@ -30,16 +36,7 @@ class Commander:
         return False
 
     def split(self, agents: int) -> Split:
-        raise NotImplementedError
-
-    @property
-    def learner(self) -> Learner | None:
-        return None
-
-    @property
-    def team(self) -> Team | None:
-        """The trees that the side now follows, in place of orders."""
-        return None
+        return {}
 
     def routine(self) -> Routine | None:
         """Return all that it would do in a match, if that can be known beforehand."""
@@ -60,23 +57,12 @@ class Fixed(Commander):
         return Routine([{state: partial(_rounded, ROLES, self._table[state]) for state in STATES}])
 
 
-class GamesOwn(Commander):
-    """A commander that leaves the side to the leader that the game itself has."""
-
-    def split(self, agents: int) -> Split:
-        return {}
-
-
-class Trees(GamesOwn):
+class Trees(Commander):
     """A commander that leaves each agent to its tree."""
 
     def __init__(self, team: Team) -> None:
         super().__init__()
-        self._team = team
-
-    @property
-    def team(self) -> Team:
-        return self._team
+        self.team = team
 
 
 class Stock(Commander):
@@ -172,24 +158,22 @@ class Haphazard(_Restless):
 
 
 class Learning(_Restless):
+    learner: Learner
+
     def __init__(self, learner: Learner, patience: float) -> None:
         super().__init__(patience)
-        self._learner = learner
+        self.learner = learner
 
     def tell(self, event: str, state: str, seconds: float) -> None:
         super().tell(event, state, seconds)
-        self._learner.tell(event, state, seconds)
+        self.learner.tell(event, state, seconds)
 
     def wake(self, seconds: float) -> bool:
-        self._learner.give_up(seconds)
+        self.learner.give_up(seconds)
         return super().wake(seconds)
 
     def split(self, agents: int) -> Split:
-        return self._learner.split(agents)
-
-    @property
-    def learner(self) -> Learner:
-        return self._learner
+        return self.learner.split(agents)
 
 
 class Switching(Commander):
@@ -198,7 +182,7 @@ class Switching(Commander):
     def __init__(self, first: Commander, second: Commander, captures: int) -> None:
         super().__init__()
         self._current, self._second, self._captures_left = first, second, captures
-        self.alarm = first.alarm
+        self.alarm, self.learner, self.team = first.alarm, first.learner, first.team
 
     def tell(self, event: str, state: str, seconds: float) -> None:
         super().tell(event, state, seconds)
@@ -207,8 +191,9 @@ class Switching(Commander):
         if self._captures_left <= 0 and self._current is not self._second:
             # After a capture both flags are home, which is how every commander starts.
             self._current = self._second
-            if self._second.learner:
-                self._second.learner.start(state, seconds)
+            self.learner, self.team = self._second.learner, self._second.team
+            if self.learner:
+                self.learner.start(state, seconds)
             self._second.alarm += seconds
             self._second.state = state
         self.alarm = self._current.alarm
@@ -220,14 +205,6 @@ class Switching(Commander):
 
     def split(self, agents: int) -> Split:
         return self._current.split(agents)
-
-    @property
-    def learner(self) -> Learner | None:
-        return self._current.learner
-
-    @property
-    def team(self) -> Team | None:
-        return self._current.team
 
 
 def _rounded(roles: tuple[str, ...], shares: Shares, agents: int) -> Split:

@@ -8,7 +8,7 @@ from fireteam._errors import InputError, quote, suggest
 from fireteam._flags import FlagEnvironment
 from fireteam.arena._arena import RULES_VERSION
 from fireteam.arena._flag_game import FlagArena
-from fireteam.matches._commanders import Commander, GamesOwn, Stock
+from fireteam.matches._commanders import Commander, Stock
 from fireteam.matches._scenario import MatchScenario, MatchSettings, OpenArenaScenario
 from fireteam.openarena._environment import OpenArena
 
@@ -31,7 +31,7 @@ GAMES: Mapping[str, GameKind] = {
     "arena": GameKind(
         MatchScenario, lambda scenario: FlagArena(scenario, scenario.map), Stock, RULES_VERSION
     ),
-    "openarena": GameKind(OpenArenaScenario, OpenArena, lambda *_: GamesOwn()),
+    "openarena": GameKind(OpenArenaScenario, OpenArena, lambda *_: Commander()),
 }
 
 

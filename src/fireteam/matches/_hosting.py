@@ -18,11 +18,11 @@ from fireteam.openarena._rules import Address
 from fireteam.openarena._server import QUIT
 from fireteam.storage._folder import Folder, Layout
 
-_LEARNER = "learner.json"
+LIVE = Layout("live match", "learner.json")
 
 
 def saved_learner(out: Path) -> Learner | None:
-    path = out / _LEARNER
+    path = out / LIVE.record
     return load_learner(path) if path.is_file() else None
 
 
@@ -34,7 +34,7 @@ def host(
     show: Callable[[str], None],
 ) -> None:
     """Host a match with our bots as red, until `quit` is `typed`. Raise if the server fails."""
-    folder = Folder(out, Layout("live match", _LEARNER))
+    folder = Folder(out, LIVE)
     for name in (scenario.learner, scenario.opponent):
         if len(halves(name)) > 1:
             raise InputError(f"{quote(name)}: a live match has no halfway point to change at")

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from fireteam._errors import InputError, count
+from fireteam._errors import InputError, count, require_within
 from fireteam._flags import ROLES, SIDES, Change
 from fireteam.adaptation._shares import whole_agents
 from fireteam.arena._arena import RULES_VERSION
@@ -19,7 +19,7 @@ from fireteam.arena._codes import UPDATES_A_SECOND
 from fireteam.arena._flag_game import ArenaFlagGame, FlagArena
 from fireteam.arena._recording import MAX_FRAMES, Recording
 from fireteam.matches._adapting import play_run
-from fireteam.matches._commander_kinds import commanders_for, team_commander
+from fireteam.matches._commander_kinds import commanders_for, read_team
 from fireteam.matches._commander_names import halves
 from fireteam.matches._decisions import Decision, in_role_order
 from fireteam.matches._matches import Match
@@ -60,7 +60,7 @@ def stored_steps(
     for side, name in [(ours, scenario.learner), (1 - ours, scenario.opponent)]:
         for start, half in zip(starts, halves(name), strict=False):
             if half.lower().endswith(".team"):
-                orders[start][side] = team_commander(half, scenario).team
+                orders[start][side] = read_team(half, scenario)
     updates = sorted(update for update in {*orders, *times} if update <= max(times, default=0))
     return [Step(update, orders[update], scorers.get(update)) for update in updates]
 
@@ -225,12 +225,8 @@ def record_stored_captures(
 
 
 def _check_numbers(scenario: MatchScenario, run: int, capture: int) -> None:
-    for name, number, most in [
-        ("run", run, scenario.runs),
-        ("capture", capture, scenario.captures),
-    ]:
-        if not 1 <= number <= most:
-            raise InputError(f"{name}: should be from 1 to {most:,}, not {number}")
+    require_within("run", run, 1, scenario.runs)
+    require_within("capture", capture, 1, scenario.captures)
 
 
 def _check_reached(match: Match, run: int, capture: int) -> None:

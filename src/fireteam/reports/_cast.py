@@ -9,7 +9,7 @@ from fireteam.arena._codes import TEAM
 from fireteam.arena._rules import Member, Rules, Side, members
 from fireteam.arena._teams import fitted
 from fireteam.trees import Language, Team, Tree
-from fireteam.trees._classes import function_names
+from fireteam.trees._team import function_names
 
 # A replay holds the value of every test at every decision, so it limits a team's size.
 MAX_NODES = 20_000

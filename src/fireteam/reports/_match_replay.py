@@ -15,10 +15,8 @@ from fireteam.matches._folder import read_match
 from fireteam.matches._recording import Excerpt, record_captures, record_stored_captures
 from fireteam.matches._scenario import MatchScenario
 from fireteam.reports._cast import flag_cast
-from fireteam.reports._events import events
-from fireteam.reports._replay import Replay, packed_to_fit
-from fireteam.reports._scene import flag_scene, score_text
-from fireteam.reports._tracks import Data
+from fireteam.reports._replay import Footage, Replay, replay_of
+from fireteam.reports._scene import score_text
 from fireteam.runs._progress import Observer
 from fireteam.storage._folder import Folder
 
@@ -73,23 +71,14 @@ def match_replay(excerpt: Excerpt, scenario: MatchScenario, run: int, capture: i
     """Make the replay of what `record_captures` gave. Our side comes first, as in the tables."""
     side, rules = excerpt.match.side, for_two_sides(scenario)
     ours = SIDES.index(side)
-    cast = flag_cast(rules, excerpt.teams, ours)
-    whole = _with_prompt_orders(excerpt.recording)
-    marks = events(whole, rules, scenario.map, cast)
+    cast, whole = flag_cast(rules, excerpt.teams, ours), _with_prompt_orders(excerpt.recording)
     names = [short_name(scenario.learner), short_name(scenario.opponent)]
-    commanders = names if ours == RED else names[::-1]
-
-    def describe(recording: Recording) -> Data:
-        return flag_scene(recording, rules, scenario.map, cast, commanders) | {"events": marks}
-
+    leaders = names if ours == RED else names[::-1]
     before, after = (score_text(whole, frame, ours) for frame in (0, -1))
-    return Replay(
-        f"Run {run}, from capture {capture}",
-        scenario.describe(),
-        f"{names[0]} plays {side}, from {before} to {after} (ours first)"
-        + _what_is_left_out(excerpt, capture),
-        packed_to_fit(whole, describe),
-    )
+    outcome = f"{names[0]} plays {side}, from {before} to {after} (ours first)"
+    outcome += _what_is_left_out(excerpt, capture)
+    footage = Footage(whole, rules, scenario.map, cast, scenario.describe(), outcome, leaders)
+    return replay_of(footage, f"Run {run}, from capture {capture}", is_excerpt=True)
 
 
 def _with_prompt_orders(recording: Recording) -> Recording:

@@ -1,8 +1,9 @@
 """A replay: a recording with its captions, ready for a page of its own or a part of a report."""
 
 import html
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
@@ -80,15 +81,6 @@ class Replay:
         )
 
 
-def packed_to_fit(
-    recording: Recording, describe: Callable[[Recording], Data], most_bytes: int = MOST_PACKED_BYTES
-) -> str:
-    """Pack a recording. If it is too big for a page, drop frames and shots until it fits."""
-    while len(packed := pack(describe(recording))) > most_bytes and len(recording) > 2:
-        recording = recording.thinned()
-    return packed
-
-
 class Footage(NamedTuple):
     """One recorded game, with its captions."""
 
@@ -118,13 +110,17 @@ class Recorder(Evaluator, Protocol):
     def observe(self, team: Team, place: int, games: int) -> Observation: ...
 
 
-def replay_of(footage: Footage, title: str, most_bytes: int = MOST_PACKED_BYTES) -> Replay:
-    whole, rules, layout, cast, setting, outcome, leaders = footage
-    captions = {"events": events(whole, rules, layout, cast), "ending": outcome}
-
-    def describe(recording: Recording) -> Data:
-        if leaders:
-            return flag_scene(recording, rules, layout, cast, leaders) | captions
-        return scene(recording, rules, layout, cast) | captions
-
-    return Replay(title, setting, outcome, packed_to_fit(whole, describe, most_bytes))
+def replay_of(
+    footage: Footage, title: str, most_bytes: int = MOST_PACKED_BYTES, *, is_excerpt: bool = False
+) -> Replay:
+    """Pack the footage. If it is too big for a page, drop frames and shots until it fits."""
+    recording, rules, layout, cast, setting, outcome, leaders = footage
+    captions: Data = {"events": events(recording, rules, layout, cast)}
+    if not is_excerpt:
+        captions["ending"] = outcome
+    describe = partial(flag_scene, commanders=leaders) if leaders else partial(scene)
+    while True:
+        packed = pack(describe(recording, rules, layout, cast) | captions)
+        if len(packed) <= most_bytes or len(recording) <= 2:
+            return Replay(title, setting, outcome, packed)
+        recording = recording.thinned()

@@ -33,7 +33,7 @@ from fireteam.runs._run_folder import HISTORY_FILE, history_before, holds_team, 
 from fireteam.search.map_elites._settings import GALLERY
 from fireteam.statistics._estimates import Estimate
 from fireteam.statistics._intervals import Interval
-from fireteam.storage._files import parse_stored, read_text
+from fireteam.storage._files import read_json, read_text
 from fireteam.storage._folder import RESULT_FORMAT, Folder
 from fireteam.trees import Team
 
@@ -41,6 +41,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _MOST_CHARTS = 24
+_IF_DAMAGED = "resume the run to write it again"
 
 
 class Chart(NamedTuple):
@@ -97,7 +98,7 @@ def run_report(folder: Folder, threads: int | None, observer: Observer) -> str:
     details = _details(folder, stored.kind, game, team, threads, observer)
     branches = details.setdefault("branches", [])
     if team and branches and len(branches) != sum(map(actions_in, team.trees)):
-        raise _damaged_result(folder)
+        raise InputError(f"{folder.result_path}: this is damaged or cut off; {_IF_DAMAGED}")
     warnings = [
         None if game.needs_checks else folder.note_other_rules(game.rules),
         _note_unfinished(folder, len(stored.history), bool(details["validation"])),
@@ -113,7 +114,7 @@ def run_report(folder: Folder, threads: int | None, observer: Observer) -> str:
         warnings=warnings,
         finished=folder.is_finished,
         coevolved=coevolved,
-        cross_table=_stored_cross_table(folder) if coevolved and folder.is_finished else None,
+        cross_table=_cross_table(folder) if coevolved and folder.is_finished else None,
         which_team=_which_team(folder, checkpoint),
         charts_left_out=len(names[_MOST_CHARTS:]),
         provenance=stored.provenance,
@@ -190,25 +191,11 @@ def _which_team(folder: Folder, checkpoint: Checkpoint | None) -> str:
 def _stored_validation(folder: Folder) -> dict[str, Any]:
     if not folder.is_finished:
         return {"validation": None, "measures": None}
-    path = folder.result_path
-    damaged = _damaged_result(folder)
-    found = parse_stored(path.read_bytes(), _Result, RESULT_FORMAT, path, damaged).validation
+    found = read_json(folder.result_path, _Result, RESULT_FORMAT, _IF_DAMAGED).validation
     rows = [(name, [Cell(f"{mean.interval}")]) for name, mean in found.measures.items()]
     title = f"Measures over {count(found.games, 'unseen game')}"
     table = Table(title, ["Measure", "Mean, with its 95% interval"], rows)
     return {"validation": found, "measures": table if rows else None, "branches": found.branches}
-
-
-def _stored_cross_table(folder: Folder) -> Table:
-    path, damaged = folder.result_path, _damaged_result(folder)
-    stored = parse_stored(path.read_bytes(), _CoevolvedResult, RESULT_FORMAT, path, damaged)
-    return shown_cross_table(stored.cross_table)
-
-
-def _damaged_result(folder: Folder) -> InputError:
-    return InputError(
-        f"{folder.result_path}: this is damaged or cut off; resume the run to write it again"
-    )
 
 
 def _figure_names(history: Sequence[Row]) -> list[str]:
@@ -241,7 +228,8 @@ def _draw_history(history: Sequence[Row], name: str, chart: Chart, axes: "Axes")
     legend_above(axes)
 
 
-def shown_cross_table(found: CrossTable) -> Table:
+def _cross_table(folder: Folder) -> Table:
+    found = read_json(folder.result_path, _CoevolvedResult, RESULT_FORMAT, _IF_DAMAGED).cross_table
     is_share = found.figure == "win_rate"
     cells = [mean for row in found.means for mean in row]
     low, high = (0, 1) if is_share else (min(cells), max(cells))

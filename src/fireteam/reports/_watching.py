@@ -2,7 +2,7 @@
 
 from typing import cast, get_args
 
-from fireteam._errors import InputError, quote
+from fireteam._errors import InputError, quote, require_within
 from fireteam.reports._cast import check_size
 from fireteam.reports._replay import Recorder, Replay, replay_of
 from fireteam.runs._evaluation import in_full
@@ -54,8 +54,7 @@ def watch(
     """
     played, observer = game_for(scenario, [team]), observer or Observer()
     team = played.fitted(team)
-    if not 0 <= game < (most := played.most_games if played.numbers_games else 2**31):
-        raise InputError(f"game: should be from 0 to {most - 1:,}, not {game}")
+    require_within("game", game, 0, (played.most_games if played.numbers_games else 2**31) - 1)
     if pick not in (None, *get_args(Ending)):
         raise InputError(f"pick: should be win, loss or draw, not {quote(pick)}")
     if played.is_drawn:

@@ -13,7 +13,6 @@ from fireteam.arena._program import flatten
 from fireteam.arena._teams import check_playable, further_words
 from fireteam.rl._spaces import to_readings
 from fireteam.trees import Team
-from fireteam.trees._classes import written_trees
 from fireteam.trees._printing import agent_names
 
 
@@ -46,7 +45,7 @@ class TeamPolicy:
             raise InputError(
                 f"{team.source}: it uses '{words[0]}', but a policy has only the paper's words"
             )
-        self._team, self._trees = team, written_trees(team)
+        self._team, self._trees = team, team._written
         self._program = flatten(self._trees)
 
     @overload

@@ -130,8 +130,7 @@ class Evaluation:
 
 def scored(results: Results) -> Evaluation:
     """Sum up games that gave only scores and measures."""
-    means = {name: fmean(values) for name, values in given_measures(results).items()}
-    return Evaluation(tuple(results.scores.tolist()), means, _results=results)
+    return Evaluation(tuple(results.scores.tolist()), means_of(results), _results=results)
 
 
 def in_full(evaluation: Evaluation) -> str:
@@ -156,6 +155,10 @@ def given_measures(results: Results) -> dict[str, list[float]]:
         for name, values in results.measures.items()
     }
     return {name: values for name, values in given.items() if values}
+
+
+def means_of(results: Results) -> dict[str, float]:
+    return {name: fmean(values) for name, values in given_measures(results).items()}
 
 
 def _measures_of(evaluation: Evaluation) -> dict[str, list[float]]:

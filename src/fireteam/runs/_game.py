@@ -10,8 +10,8 @@ from random import Random
 from statistics import fmean, pstdev
 from typing import Any, ClassVar, Literal, NamedTuple, Protocol
 
-from fireteam._errors import InputError, require_type
-from fireteam.runs._evaluation import Evaluation, given_measures, scored
+from fireteam._errors import InputError, require_type, require_within
+from fireteam.runs._evaluation import Evaluation, means_of, scored
 from fireteam.runs._outcomes import HOW_TO_TELL_WINS, Outcomes
 from fireteam.runs._progress import Observer, Row
 from fireteam.runs._scenario import VALIDATION_GAMES, CodeScenario, RunScenario
@@ -174,8 +174,7 @@ class Game:
     def evaluation_seeds(self, games: int | None, seed: int | None = None) -> range:
         """Return the seeds that judge a team. They start at `seed`, unless they number games."""
         games = self.validation_games if games is None else games
-        if not 1 <= games <= self.most_games:
-            raise InputError(f"games: should be from 1 to {self.most_games:,}, not {games}")
+        require_within("games", games, 1, self.most_games)
         first = 0 if self.numbers_games else seed or 0
         if not 0 <= first <= _SEARCH_SEEDS.stop - games:
             raise InputError(f"seed: a game's seed should be from 0 to {_SEARCH_SEEDS[-1]:,}")
@@ -242,8 +241,7 @@ class Game:
 
     def figures(self, team: Team, results: Results) -> dict[str, float]:
         """Return what the history keeps of a team, for the leader and for the mean."""
-        measures = {name: fmean(values) for name, values in given_measures(results).items()}
-        return {"score": fmean(results.scores), "nodes": team.nodes, **measures}
+        return {"score": fmean(results.scores), "nodes": team.nodes, **means_of(results)}
 
     def headlines(self, results: Results) -> Values:
         """Return the `headline` figure of each game."""

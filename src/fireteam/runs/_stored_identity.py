@@ -12,7 +12,7 @@ from fireteam.runs._game import Evaluator
 from fireteam.runs._identity import Identity
 from fireteam.runs._witness import Witness
 from fireteam.search._trials import answered
-from fireteam.storage._files import parse_stored, write_text
+from fireteam.storage._files import read_json, write_text
 from fireteam.storage._folder import Folder
 
 _FILE, _FAULT_FILE = "identity.json", "fault.txt"
@@ -25,10 +25,8 @@ class _Stored(pydantic.BaseModel):
 
 def read_evidence(folder: Path) -> Evidence | None:
     """A folder of an earlier release has none, and so takes the game as it is."""
-    if not (path := folder / _FILE).exists():
-        return None
-    damaged = InputError(f"{path}: this is damaged or cut off")
-    return parse_stored(path.read_bytes(), _Stored, 1, path, damaged).evidence
+    path = folder / _FILE
+    return read_json(path, _Stored, 1).evidence if path.exists() else None
 
 
 def require_same_game(folder: Path, witness: Witness, evaluator: Evaluator, failed: bool) -> None:

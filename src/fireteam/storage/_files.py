@@ -115,3 +115,9 @@ def parse_stored(
         return model.model_validate(content)
     except ValueError:
         raise damaged from None
+
+
+def read_json(path: Path, model: type[Model], supported: int, advice: str = "") -> Model:
+    """Do the same for a file in a folder of results. `advice` says what to do about damage."""
+    damaged = InputError(f"{path}: this is damaged or cut off" + f"; {advice}" * bool(advice))
+    return parse_stored(path.read_bytes(), model, supported, path, damaged)

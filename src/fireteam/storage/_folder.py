@@ -15,7 +15,7 @@ from fireteam.storage._files import (
     PARTIAL_SUFFIX,
     PathLike,
     checked_path,
-    parse_stored,
+    read_json,
     read_text,
     require_folder,
     write_text,
@@ -102,9 +102,7 @@ class Folder:
         return self.result_path.exists()
 
     def record(self) -> Record:
-        path = self.record_path
-        damaged = InputError(f"{path}: this is damaged or cut off")
-        return parse_stored(path.read_bytes(), Record, self.layout.format, path, damaged)
+        return read_json(self.record_path, Record, self.layout.format)
 
     def settings(self) -> dict[str, Any]:
         """Return the settings that the results were made with, whatever was edited since."""

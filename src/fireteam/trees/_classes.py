@@ -1,13 +1,12 @@
-"""Classes of agent, and the names of the functions in which a team's trees are written."""
+"""Classes of agent, each of which has one tree under its own name."""
 
 import keyword
 import re
 from collections.abc import Sequence
 from itertools import groupby
-from typing import Any, Protocol
+from typing import Any
 
 from fireteam._errors import InputError, quote
-from fireteam.trees._printing import agent_names
 from fireteam.trees._tree import Tree
 
 _NAME = re.compile(r"[a-z][a-z0-9_]{0,31}")
@@ -26,13 +25,6 @@ class OneForAll(tuple[Tree, ...]):
 
     def __getitem__(self, index: Any) -> Any:
         return super().__getitem__(index if isinstance(index, slice) else 0)
-
-
-class _Team(Protocol):
-    @property
-    def trees(self) -> tuple[Tree, ...]: ...
-    @property
-    def classes(self) -> tuple[str, ...]: ...
 
 
 def checked_name(name: str) -> str:
@@ -64,22 +56,6 @@ def check_classes(classes: Sequence[str], trees: Sequence[Tree]) -> None:
     for name, tree in zip(classes, trees, strict=True):
         if (shared := first.setdefault(checked_name(name), tree)) is not tree and shared != tree:
             raise InputError(f"classes: the agents of '{name}' should all have the same tree")
-
-
-def written_trees(team: _Team) -> tuple[Tree, ...]:
-    """Return a tree for each agent, or just the one tree if it is written once for all."""
-    return team.trees[:1] if isinstance(team.trees, OneForAll) else team.trees
-
-
-def function_names(team: _Team) -> list[str]:
-    """Name the function of each of the written trees. The agents of a class share one."""
-    if team.classes:
-        return [*team.classes]
-    return ["every_agent"] if isinstance(team.trees, OneForAll) else agent_names(len(team.trees))
-
-
-def named_trees(team: _Team) -> dict[str, Tree]:
-    return dict(zip(function_names(team), written_trees(team), strict=True))
 
 
 def classes_text(classes: Sequence[str]) -> str:

@@ -12,10 +12,8 @@ from fireteam.trees._classes import (
     OneForAll,
     check_classes,
     classes_text,
-    named_trees,
     parse_classes,
     trees_of_classes,
-    written_trees,
 )
 from fireteam.trees._colouring import as_html
 from fireteam.trees._compiler import compile_team
@@ -24,7 +22,7 @@ from fireteam.trees._declaration import plain_number
 from fireteam.trees._language import Language
 from fireteam.trees._nodes import CONDITION, NUMBER, Node, Operation
 from fireteam.trees._parsing import parse_functions
-from fireteam.trees._printing import function_text
+from fireteam.trees._printing import agent_names, function_text
 from fireteam.trees._tree import Tree
 
 _FORMAT = 1
@@ -77,13 +75,15 @@ class Team:
     source: str = field(default="team", compare=False)
     classes: tuple[str, ...] = field(default=(), repr=False, kw_only=True)
     function_names: tuple[str, ...] = field(default=(), compare=False, repr=False, kw_only=True)
-    # Teams are compared by these, so a team equals the one that is loaded from its file.
+    # These are the trees as the file has them. Teams are compared by them, so a team equals the
+    # one that is loaded from its file.
     _written: tuple[Tree, ...] = field(init=False, repr=False)
 
     def __post_init__(self) -> None:
         if len(self.trees) == 1:
             object.__setattr__(self, "trees", OneForAll(self.trees))
-        object.__setattr__(self, "_written", written_trees(self))
+        is_one_for_all = isinstance(self.trees, OneForAll)
+        object.__setattr__(self, "_written", self.trees[:1] if is_one_for_all else self.trees)
         if self.classes:
             check_classes(self.classes, self.trees)
 
@@ -251,6 +251,17 @@ def for_agents(team: Team, agents: int) -> Team:
     trees = team.trees_for(agents)
     is_one_for_all = isinstance(team.trees, OneForAll) and not team.classes
     return replace(team, trees=OneForAll(trees)) if is_one_for_all else team
+
+
+def function_names(team: Team) -> list[str]:
+    """Name the function of each of the written trees. The agents of a class share one."""
+    if team.classes:
+        return [*team.classes]
+    return ["every_agent"] if isinstance(team.trees, OneForAll) else agent_names(len(team.trees))
+
+
+def named_trees(team: Team) -> dict[str, Tree]:
+    return dict(zip(function_names(team), team._written, strict=True))
 
 
 def named_language(text: str) -> str | None:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from fireteam._errors import InputError, count
+from fireteam._errors import InputError, count, require_within
 from fireteam.experiments.comparing._comparison import Comparison, Contrast, of_games
 from fireteam.experiments.comparing._entries import Entry, scenario_of_run
 from fireteam.runs._checkpoint import is_best_team, read_stored
@@ -42,9 +42,9 @@ def compare_teams(
 ) -> tuple[Comparison, dict[str, Team]]:
     """Also return the teams that played."""
     game = game_for(scenario or _scenario_of_first_run(entries), [], seed)
-    if games is not None and not 1 <= games <= MAX_GAMES:
-        raise InputError(f"games: should be from 1 to {MAX_GAMES:,}, not {games}")
-    seeds = game.evaluation_seeds(games or min(game.validation_games, MAX_GAMES), seed)
+    games = min(game.validation_games, MAX_GAMES) if games is None else games
+    require_within("games", games, 1, MAX_GAMES)
+    seeds = game.evaluation_seeds(games, seed)
     teams = {name: _team(entry, game) for name, entry in entries.items()}
     notes = [*notes_on_runs(entries, teams, game)]
     with playing(game, threads, observer, measured=True) as evaluator:

@@ -7,7 +7,7 @@ from random import Random
 
 from fireteam._errors import quote
 from fireteam.experiments.galleries._covering import counters, most_different, shares_by_opponent
-from fireteam.experiments.galleries._measures import Describer, FreshGames, means_of, style_of
+from fireteam.experiments.galleries._measures import Describer, FreshGames, style_of
 from fireteam.experiments.galleries._result import (
     RECORD_FILE,
     AxisRecord,
@@ -17,6 +17,7 @@ from fireteam.experiments.galleries._result import (
     playbook_of,
 )
 from fireteam.experiments.galleries._tiers import TOLERANCE, Effort, TierSearch
+from fireteam.runs._evaluation import means_of
 from fireteam.runs._finished import Conclusion, Run
 from fireteam.runs._game import Game
 from fireteam.runs._outcomes import HOW_TO_TELL_WINS, Outcomes

@@ -6,7 +6,7 @@ from statistics import fmean, median
 import numpy as np
 
 from fireteam._errors import InputError, quote, suggest
-from fireteam.runs._evaluation import given_measures
+from fireteam.runs._evaluation import given_measures, means_of
 from fireteam.runs._game import OPPONENT, Game, Style
 from fireteam.runs._outcomes import HOW_TO_TELL_WINS, WIN_MEASURES, Outcomes
 from fireteam.search._trials import Asking, Results, Trial, Values
@@ -39,10 +39,6 @@ def choose_measures(game: Game, batch: Sequence[Results]) -> Sequence[str]:
     # Strong teams all make an effort, so they differ little in it.
     usable = [name for name in usable if name not in settings.effort] or usable
     return settings.measures or [*game.styles][:MOST_MEASURES] or _most_telling(usable, batch)
-
-
-def means_of(results: Results) -> dict[str, float]:
-    return {name: fmean(values) for name, values in given_measures(results).items()}
 
 
 def style_of(game: Game, measure: str) -> Style:

@@ -4,7 +4,8 @@ import math
 from collections.abc import Mapping, Sequence
 from statistics import NormalDist, median
 
-from fireteam.experiments.galleries._measures import FreshGames, means_of
+from fireteam.experiments.galleries._measures import FreshGames
+from fireteam.runs._evaluation import means_of
 from fireteam.runs._outcomes import Outcomes
 from fireteam.search._space import Space, Trees
 from fireteam.search._trials import Asking, Results

@@ -8,12 +8,11 @@ from fireteam.experiments.playbooks._result import PlaybookAdaptation, PlaybookR
 from fireteam.runs._scenario import RunScenario
 from fireteam.storage._csv import read_csv, write_csv
 from fireteam.storage._differences import differences
-from fireteam.storage._files import parse_stored, read_text, write_text
+from fireteam.storage._files import read_json, write_text
 from fireteam.storage._folder import PLAN_FILE, PLAYBOOK_FILE, Folder, appearing_whole
 from fireteam.storage._scenario import complete_text
 
 _FORMAT = 1
-_MAX_PLAN_BYTES = 100_000_000
 
 
 class Plan(pydantic.BaseModel):
@@ -51,9 +50,7 @@ def read_plan(folder: Folder) -> Plan:
     path = folder.path / PLAN_FILE
     if not path.is_file():
         raise folder.nothing_to_resume()
-    text = read_text(path, _MAX_PLAN_BYTES)
-    damaged = InputError(f"{path}: this is damaged or cut off")
-    return parse_stored(text, Plan, _FORMAT, path, damaged)
+    return read_json(path, Plan, _FORMAT)
 
 
 def check_same_rounds(

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from operator import attrgetter
 from statistics import fmean
 from typing import Any, NamedTuple
 
@@ -45,7 +46,10 @@ class PlaybookRun:
         return [fmean(results) for results in zip(*self.alone.values(), strict=True)]
 
 
+# A part gives the results of one way to choose the plays.
 Part = Callable[[PlaybookRun], Sequence[float]]
+learner: Part = attrgetter("results")
+control: Part = attrgetter("control")
 
 
 @dataclass(frozen=True)
@@ -114,14 +118,6 @@ class PlaybookAdaptation:
 
     def __str__(self) -> str:
         return self.verdict
-
-
-def learner(run: PlaybookRun) -> Sequence[float]:
-    return run.results
-
-
-def control(run: PlaybookRun) -> Sequence[float]:
-    return run.control
 
 
 def alone(name: str) -> Part:

@@ -17,7 +17,7 @@ from fireteam.experiments.studies._study import (
     study_text,
 )
 from fireteam.runs._kinds import kind_of
-from fireteam.storage._files import Model, parse_stored, write_text
+from fireteam.storage._files import Model, read_json, write_text
 from fireteam.storage._folder import Folder
 
 
@@ -99,9 +99,5 @@ def _continued(folder: Folder, study: Study) -> Study:
 
 
 def _read(path: Path, kind: type[Model]) -> Model | None:
-    if not path.exists():
-        return None
-    damaged = InputError(
-        f"{path}: this is damaged or cut off; delete it, and the study makes it again"
-    )
-    return parse_stored(path.read_bytes(), kind, FORMAT, path, damaged)
+    advice = "delete it, and the study makes it again"
+    return read_json(path, kind, FORMAT, advice) if path.exists() else None

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor, as_completed
 from functools import partial
-from typing import Any, Protocol, Self
+from typing import Any, Self
 
 import numpy as np
 import pydantic
@@ -24,8 +24,11 @@ from fireteam.trees import Team
 
 FORMAT = 2
 GAMES_OBSERVED = 100
-Work = Callable[..., Any]
-Results = Generator[tuple[int, Any], None, None]
+
+# A job takes the keywords `threads` and `observer`.
+Jobs = Sequence[Callable[..., Any]]
+# This gives each job's index and result, as that job ends. Closing it drops the other jobs.
+Ended = Generator[tuple[int, Any], None, None]
 
 
 class _Stored(pydantic.BaseModel, frozen=True, allow_inf_nan=False):
@@ -148,43 +151,21 @@ def _habits(team: Team, game: Game) -> tuple[Habits, ...]:
     )
 
 
-class Workers(Protocol):
-    def do(self, work: Work, jobs: Sequence[tuple[Any, ...]]) -> Results:
-        """Each job's index and result, as it ends. Closing the generator drops the rest.
-
-        `work` takes a job's arguments, and the keywords `threads` and `observer`.
-        """
-
-
-class Cores:
-    """It does up to `side_by_side` jobs at once, and shares the threads among them."""
-
-    def __init__(self, threads: int, side_by_side: int) -> None:
-        self._threads, self._side_by_side = threads, side_by_side
-
-    def do(self, work: Work, jobs: Sequence[tuple[Any, ...]]) -> Results:
-        pool, brake = ThreadPoolExecutor(self._side_by_side), _Brake()
-        each = max(self._threads // max(min(len(jobs), self._side_by_side), 1), 1)
-        try:
-            futures = {
-                pool.submit(work, *job, threads=each, observer=brake): index
-                for index, job in enumerate(jobs)
-            }
-            for future in as_completed(futures):
-                yield futures[future], future.result()
-        finally:
-            brake.pulled.set()
-            pool.shutdown(cancel_futures=True)
+def do_on_cores(threads: int, side_by_side: int, jobs: Jobs) -> Ended:
+    """Do up to `side_by_side` jobs at once, and share the threads among them."""
+    pool, brake = ThreadPoolExecutor(side_by_side), _Brake()
+    each = max(threads // max(min(len(jobs), side_by_side), 1), 1)
+    try:
+        places = {pool.submit(job, threads=each, observer=brake): at for at, job in enumerate(jobs)}
+        for future in as_completed(places):
+            yield places[future], future.result()
+    finally:
+        brake.pulled.set()
+        pool.shutdown(cancel_futures=True)
 
 
-class OnCluster:
-    def __init__(self, cluster: Cluster) -> None:
-        self._cluster = cluster
-
-    def do(self, work: Work, jobs: Sequence[tuple[Any, ...]]) -> Results:
-        return self._cluster.do(
-            [partial(work, *job, threads=1, observer=Observer()) for job in jobs]
-        )
+def do_on_cluster(cluster: Cluster, jobs: Jobs) -> Ended:
+    return cluster.do([partial(job, threads=1, observer=Observer()) for job in jobs])
 
 
 class _Brake(Observer):

@@ -1,6 +1,8 @@
 """Running a study: each run that is missing, then each best team in every environment."""
 
+from collections.abc import Callable
 from contextlib import ExitStack, closing, nullcontext
+from functools import partial
 
 from fireteam._errors import InputError, require_type
 from fireteam._threads import check_threads
@@ -14,7 +16,14 @@ from fireteam.experiments.studies._folder import (
     save_job,
     study_as_edited,
 )
-from fireteam.experiments.studies._jobs import Cores, OnCluster, Workers, play_run, play_tour
+from fireteam.experiments.studies._jobs import (
+    Ended,
+    Jobs,
+    do_on_cluster,
+    do_on_cores,
+    play_run,
+    play_tour,
+)
 from fireteam.experiments.studies._study import Environment, Study
 from fireteam.experiments.studies._tables import save_tables
 from fireteam.runs._cluster import connect
@@ -31,6 +40,8 @@ from fireteam.runs._stored_identity import (
 from fireteam.runs._witness import Witness
 from fireteam.storage._files import PathLike
 from fireteam.storage._folder import STUDY, Folder
+
+_Doer = Callable[[Jobs], Ended]
 
 
 def study(
@@ -84,12 +95,13 @@ def study(
         cluster = None if scheduler is None else stack.enter_context(connect(scheduler, observer))
         plan = stack.enter_context(claim_study(folder, plan, check_game))
         forget_fault(folder)
+        side_by_side = threads if plan.environments[0].game.is_thread_safe else 1
+        do = partial(do_on_cores, threads, side_by_side)
         if cluster:
             cluster.wait_for_a_worker()
-        side_by_side = threads if plan.environments[0].game.is_thread_safe else 1
-        workers = OnCluster(cluster) if cluster else Cores(threads, side_by_side)
-        _play_runs(plan, folder, workers, observer)
-        _play_tours(read_findings(folder, plan), folder, workers, observer)
+            do = partial(do_on_cluster, cluster)
+        _play_runs(plan, folder, do, observer)
+        _play_tours(read_findings(folder, plan), folder, do, observer)
         findings = read_findings(folder, plan)
         save_tables(findings, folder.path)
         folder.save_result(findings.summary())
@@ -111,13 +123,13 @@ def _check(plan: Study, observer: Observer | None) -> None:
             raise InputError(f"{environment.label}: {error}" if plan.vary else error) from None
 
 
-def _play_runs(plan: Study, folder: Folder, workers: Workers, observer: Observer) -> None:
+def _play_runs(plan: Study, folder: Folder, do: _Doer, observer: Observer) -> None:
     # Every environment gets a run before any gets two, so a stopped study can be reported on.
     every = [(each, run) for run in range(1, plan.runs + 1) for each in plan.environments]
     missing = [pair for pair in every if not job_path(folder, *pair).exists()]
     observer.stage_began("studying", len(every) - len(missing), len(every))
-    jobs = [(environment.for_run(run),) for environment, run in missing]
-    with closing(workers.do(play_run, jobs)) as results:
+    jobs = [partial(play_run, environment.for_run(run)) for environment, run in missing]
+    with closing(do(jobs)) as results:
         for index, (outcome, evidence) in results:
             if evidence.identity.probes:
                 add_evidence(runs_path(folder, missing[index][0]), evidence)
@@ -125,13 +137,13 @@ def _play_runs(plan: Study, folder: Folder, workers: Workers, observer: Observer
             observer.steps_ended(1)
 
 
-def _play_tours(findings: Findings, folder: Folder, workers: Workers, observer: Observer) -> None:
+def _play_tours(findings: Findings, folder: Folder, do: _Doer, observer: Observer) -> None:
     environments = findings.study.environments
     homes = zip(environments, findings.best, strict=True)
     missing = [(home, best) for home, best in homes if not read_tour(folder, home, best.team)]
     observer.stage_began("touring", 0, len(missing))
     places = [each.for_run(0) for each in environments]
-    with closing(workers.do(play_tour, [(best.team, places) for _, best in missing])) as results:
+    with closing(do([partial(play_tour, best.team, places) for _, best in missing])) as results:
         for index, tour in results:
             save_job(folder, missing[index][0], "tour", tour)
             observer.steps_ended(1)
