@@ -36,7 +36,7 @@ def suggest(name: str, known: Iterable[str]) -> str:
 
 
 def quote(value: object) -> str:
-    """A user's value as it appears in a message: short, and on one line."""
+    """Return a user's value as it appears in a message: short, and on one line."""
     text = repr(value)
     return text if len(text) <= 60 else text[:57] + "..."
 

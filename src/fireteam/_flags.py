@@ -18,7 +18,7 @@ STATES = ("both_home", "theirs_away", "ours_away", "both_away")
 
 
 def state_index(ours_away: Any, theirs_away: Any) -> Any:
-    """The place in `STATES`, for two truth values or for arrays of them."""
+    """Return the place in `STATES`, for two truth values or for arrays of them."""
     return 2 * ours_away + theirs_away
 
 
@@ -92,7 +92,7 @@ class Routine(NamedTuple):
     """
 
     moods: Sequence[Mapping[str, Splitter]]
-    # After so many seconds in which no flag is taken, it goes on to its next mood with this chance.
+    # If no flag is taken for `patience` seconds, it goes on to its next mood by `mood_chance`.
     patience: float = math.inf
     mood_chance: float = 0
     # A restless one instead draws any mood: at the start, after each event, and after such a wait.
@@ -114,7 +114,7 @@ class FlagGame(Protocol):
         """Hand out roles, after the game's delay, to the side's agents other than a carrier."""
 
     def next_event(self, until: float) -> FlagEvent | None:
-        """Play on to the next event, or give None on reaching so many seconds of game time."""
+        """Play on to the next event, or return None once the game's time reaches `until`."""
 
 
 @runtime_checkable

@@ -6,7 +6,7 @@ MAX_THREADS = 1024
 
 
 def check_threads(threads: int | None, name: str = "threads") -> int:
-    """The number of threads to use; by default, one for each core that this process may use."""
+    """Return the number of threads, which by default is one for each core that is available."""
     if threads is None:
         # It counts the cores that affinity masks and a container's quota allow.
         from loky import cpu_count

@@ -6,6 +6,7 @@ from itertools import count
 from pathlib import Path
 from random import Random
 
+import numpy as np
 import pytest
 from typer.testing import CliRunner
 
@@ -14,7 +15,9 @@ from fireteam import InputError
 from fireteam.bridge import ExternalGame
 from fireteam.cli._app import app
 from fireteam.own_game import OwnGame
-from fireteam.trees import Language, decide
+from fireteam.runs._agreement import check_agreement, check_traces
+from fireteam.search._trials import Results, TracedDecision, answered
+from fireteam.trees import Language, Team, decide
 
 LANGUAGE = Language("guard", actions=["fight", "hide"], conditions=["armed"], numbers=["health"])
 FILE = f"""
@@ -159,3 +162,25 @@ def test_the_command_names_a_wrong_operator_and_exits_with_1(mistake):
 def test_a_game_that_never_ends_is_a_fault():
     hanging = program("OPERATORS['if'] = lambda *_: sys.stdin.read()").replace(time_limit=0.3)
     assert "time_limit" in fireteam.check(hanging, threads=1).faults[0]
+
+
+def test_a_game_that_is_won_by_the_toss_of_a_coin_is_not_taken_for_a_wrong_runtime():
+    game, coin = program()._game(), Random(0)
+
+    def play(trials):
+        return [Results(np.array([coin.getrandbits(1)], float)) for _ in trials]
+
+    refusals = 0
+    for _ in range(300):
+        try:
+            answered(check_agreement(game), play)
+        except InputError:
+            refusals += 1
+    assert refusals == 0
+
+
+def test_a_tree_for_all_is_checked_for_more_agents_than_the_file_has():
+    team = Team.parse("def every_agent(): return hide if armed else fight", LANGUAGE)
+    results = Results(np.zeros(1), traces=[[TracedDecision(2, 1, {"armed": 1}, None)]])
+    with pytest.raises(InputError, match="Agent 3 took action number 2"):
+        check_traces(team, results, 1)

@@ -134,6 +134,11 @@ def test_what_counts_as_an_edit_of_a_game_files_game(name, old, new, cause):
     assert [cause in edit["cause"] for edit in edits_of()] == [True] * bool(cause)
 
 
+def test_the_file_that_sets_the_budget_is_not_among_the_games_data():
+    # Any change to the data of a game that does not repeat counts as an edit.
+    assert [*ExternalGame.load("mygame")._game().data()] == ["prize.txt"]
+
+
 def test_an_edit_in_mid_run_stops_it(monkeypatch):
     class Editor(fireteam.Observer):
         def generation_ended(self, summary):

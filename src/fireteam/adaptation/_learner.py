@@ -255,7 +255,7 @@ class Learner(ABC):
         write_text(Path(path), self._stored().model_dump_json() + "\n")
 
     def __str__(self) -> str:
-        """The learned splits, as a table."""
+        """Return the learned splits, as a table."""
         rows = [["state", *self.game.roles]]
         rows += [[state, *map(str, split.values())] for state, split in self.best_splits().items()]
         return table_text(rows)

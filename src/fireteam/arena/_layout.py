@@ -76,7 +76,7 @@ class ItemPlaces(Settings):
     railgun: tuple[Point, ...] = ()
 
     def listed(self) -> list[tuple[str, Point]]:
-        """Each item's kind and place, in the order that the engine numbers them."""
+        """Return each item's kind and place, in the order that the engine numbers them."""
         return [(kind, point) for kind, points in self for point in points]
 
 

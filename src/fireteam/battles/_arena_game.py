@@ -204,7 +204,7 @@ class ArenaGame(Game, ABC):
         return results.measures["wins"]
 
     def evaluation(self, team: Team, batches: Iterable[Results]) -> Evaluation:
-        """Each batch goes round the environments, starting with the first."""
+        """Sum up the games. Each batch must go round the environments, starting with the first."""
         sums, outcomes = Counter[str](), list[int]()
         for results in batches:
             sums.update(_sums(results))

@@ -29,7 +29,7 @@ class FitnessSettings(Settings):
 
 
 def paper_fitness(totals: Totals, rules: Rules, weights: FitnessSettings) -> Any:
-    """Section 4.1 of Doherty and O'Riordan, before the cost of the nodes is added."""
+    """Return the fitness of Doherty and O'Riordan's section 4.1, without the cost of the nodes."""
     enemy_left = _share(totals.enemy_health, totals, rules.enemy)
     team_left = _share(totals.team_health, totals, rules.team)
     duration = totals.updates / (totals.games * rules.max_updates)
@@ -55,7 +55,7 @@ OBJECTIVES: Mapping[str, Callable[[Totals, Rules, FitnessSettings], Any]] = {
 def standardised_fitness(
     totals: Totals, nodes: int, rules: Rules, weights: FitnessSettings
 ) -> float:
-    """The paper's whole fitness, with the cost of the nodes."""
+    """Return the paper's whole fitness, with the cost of the nodes."""
     return float(paper_fitness(totals, rules, weights) + nodes / weights.length_factor)
 
 
@@ -137,10 +137,10 @@ class Scenario(MixedScenario, Rules):
 
 
 def objective_of(scenario: Scenario) -> str:
-    """The scenario's objective. If it names none, the paper's search has the paper's."""
+    """Return the scenario's objective. If it names none, the paper's search has the paper's."""
     return scenario.objective or ("paper" if scenario.search.method == "paper" else "wins")
 
 
 def opposing_team(environment: Scenario) -> Team | None:
-    """None for the script."""
+    """Return the team that drives the enemy, or None if the script does."""
     return environment.opponent if isinstance(environment.opponent, Team) else None

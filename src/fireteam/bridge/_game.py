@@ -70,7 +70,9 @@ class FileGame(Game):
         return code_of(self._named_function(), f"the code of {self.scenario.play}")
 
     def data(self) -> Mapping[str, str]:
-        return digests(Path(self.scenario.folder), DATA)
+        # The game's own file is left out, since its settings are compared one by one.
+        found = digests(Path(self.scenario.folder), DATA)
+        return {name: digest for name, digest in found.items() if name != self.scenario.file}
 
     def for_checking(self) -> "FileGame":
         limit = self.scenario.time_limit

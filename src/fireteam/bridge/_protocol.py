@@ -140,7 +140,7 @@ def _check_trace(trace: list[Decision], request: Request) -> None:
 def differences(
     hello: Hello, language: Language, team_size: int, *, has_opponent: bool
 ) -> Iterator[str]:
-    """Each way in which the game is not as its file says."""
+    """Yield each way in which the game is not as its file says."""
     ours, theirs = _words(language.to_dict()), _words(hello.model_dump())
     for where, only in [("the game", theirs - ours), ("the file", ours - theirs)]:
         if only:

@@ -119,7 +119,7 @@ class ExternalGame(RunScenario):
 
     Example:
         >>> from pathlib import Path
-        >>>         >>> _ = Path("guard.py").write_text('''
+        >>> _ = Path("guard.py").write_text('''
         ... from fireteam.trees import decide
         ... def play(team, seed):
         ...     return decide(team.trees[0], {"armed": True}) == ("fight",)
@@ -229,7 +229,7 @@ class ExternalGame(RunScenario):
         return game.model_copy(update={"file": file.name}) if is_at_home else game
 
     def _paths_from(self, folder: Path) -> dict[str, object]:
-        """The first path follows a project that is moved or copied, and the second a moved run."""
+        """List a relative path, for a project that moves, and a full one, for a run that moves."""
         here, there = folder.resolve(), Path(self.folder)
         if here.anchor != there.anchor:
             return {"folder": (self.folder,)}

@@ -219,7 +219,7 @@ def _check_game(kind: type[MatchSettings], game: str | None, source: Path | None
 
 
 def _fitting(changes: dict[str, Any], kind: type[MatchSettings]) -> dict[str, Any]:
-    """The changes, unless a flag is for a setting that this game lacks."""
+    """Return the changes, unless a flag is for a setting that this game lacks."""
     defaults = validate(kind, {}, None).model_dump()
     team = changes.get("team", {}).keys() - defaults["team"].keys()
     # These two are used up in reading an arena's map, so they are not among its settings.

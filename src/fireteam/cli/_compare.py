@@ -66,7 +66,7 @@ def compare(
 
 
 def _scenario(entries: list[Path], files: list[Path], flags: BattleFlags) -> RunScenario | None:
-    """None leaves the choice of the game to the library."""
+    """Return the scenario that the command line names, or None to let `compare` choose."""
     if not (files or flags.changes().keys() - {"seed"}):
         return None
     if sources := files + [path for path in entries if Folder(path, RUN).was_begun()]:

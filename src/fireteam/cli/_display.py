@@ -20,12 +20,12 @@ _STYLES = {
 
 
 def print_team(team: Team) -> None:
-    """In colour on a terminal. Anywhere else, exactly the text of a `.team` file."""
+    """Print a team: in colour on a terminal, and elsewhere as the exact text of its file."""
     parts = [(text, _STYLES.get(kind, "")) for text, kind in tokens(str(team), team.language)]
     Console().print(Text.assemble(*parts), end="", soft_wrap=True)
 
 
 def open_page(path: Path, no_open: bool) -> None:
-    """Only for a person at a terminal: a script should start no browser."""
+    """Open the page for a person at a terminal. A script should start no browser."""
     if sys.stdout.isatty() and not no_open:
         webbrowser.open(path.resolve().as_uri())

@@ -50,12 +50,12 @@ Json = Annotated[bool, typer.Option("--json", help="Print the result as one JSON
 
 
 def given(**flags: Any) -> dict[str, Any]:
-    """The flags that the user set."""
+    """Return the flags that the user set."""
     return {name: value for name, value in flags.items() if value not in (None, {}, [])}
 
 
 def with_groups_spread(command: Callable[..., None]) -> Callable[..., None]:
-    """The command as Typer wants it, with a parameter for each flag."""
+    """Return the command as Typer wants it, with a parameter for each flag."""
     groups: dict[str, Any] = {}
     parameters: list[inspect.Parameter] = []
     for name, parameter in inspect.signature(command).parameters.items():

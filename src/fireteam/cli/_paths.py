@@ -90,7 +90,7 @@ def run_folder(path: Path) -> Folder:
 
 
 def shown(path: Path | None) -> str:
-    """The path as it goes into a command that we suggest."""
+    """Quote a path for a command that we suggest."""
     return shlex.quote(str(path))
 
 
@@ -99,7 +99,7 @@ def names_a_game(reference: str) -> bool:
 
 
 def import_language(reference: str) -> Language:
-    """From a game file, which runs nothing, or from `module:NAME` or `folder/file.py:NAME`."""
+    """Read the language of a game file, or import it from `module:NAME` or `file.py:NAME`."""
     if names_a_game(reference):
         return ExternalGame.load(reference).language
     place, _, name = reference.rpartition(":")

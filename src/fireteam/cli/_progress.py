@@ -32,7 +32,7 @@ _LABELS = {
 
 @contextmanager
 def progress_display(heading: str) -> Iterator[Observer]:
-    """An observer that shows nothing, not even the heading, until the input has been accepted."""
+    """Give an observer that shows nothing, not even the heading, until the input is accepted."""
     console = Console(stderr=True, force_terminal=sys.stderr.isatty())
     bar = Progress(
         SpinnerColumn(),

@@ -74,7 +74,7 @@ def _resumed(folder: Folder, has_flags: bool, is_named: bool, advice: str) -> Pa
 
 @contextmanager
 def numbered_folder(resume: bool) -> Iterator[Path]:
-    """The last one, or else a new one, which is removed if nothing is written in it."""
+    """Give the last numbered folder to resume, or a new one that is removed if it stays empty."""
     number = max((int(path.name) for path in _RUNS.glob("*") if path.name.isdecimal()), default=0)
     if resume:
         if not number:

@@ -37,7 +37,7 @@ class SearchFlags:
         None
     )
     patience: Annotated[
-        int | None, typer.Option(help="End after so many generations without gain.")
+        int | None, typer.Option(help="End after this many generations without gain.")
     ] = None
     max_depth: Annotated[int | None, typer.Option(help="Of a tree. [default: 17]")] = None
     max_nodes: Annotated[int | None, typer.Option(help="In a team, as it is written.")] = None

@@ -54,7 +54,7 @@ def write_project(name: str, folder: Path) -> bool:
 
 
 def runtime_files(name: str) -> dict[str, str]:
-    """The text of each file of an engine's runtime, by its path in a project."""
+    """Return the text of each file of an engine's runtime, by its path in a project."""
     place = ENGINES[name].runtime
     if name == "c":
         return {place: header_text()}
@@ -66,7 +66,7 @@ def _texts(folder: Path) -> dict[str, str]:
 
 
 def header_text() -> str:
-    """The text of `fireteam.h`, with each part in place of the first line that includes it."""
+    """Return `fireteam.h`, with each part in place of the first line that includes it."""
     included: set[str] = set()
 
     def expand(name: str) -> str:

@@ -87,7 +87,7 @@ class Adaptation:
         return means
 
     def summary(self) -> dict[str, Any]:
-        """The result as plain data, as `fireteam adapt --json` prints it."""
+        """Return the result as plain data, as `fireteam adapt --json` prints it."""
         share, late_share = self.share(), self.share(LAST_CAPTURES)
         return {
             "seed": self.scenario.seed,

@@ -45,7 +45,7 @@ class MatchSettings(OrderRules, BaseScenario):
     def _place(self) -> str: ...
 
     def describe(self) -> str:
-        """The settings that are changed most often, in a line."""
+        """Return the settings that are changed most often, in a line."""
         aim = "" if self.target_share is None else f" (aiming for {self.target_share:.0%})"
         return (
             f"{short_name(self.learner)}{aim} against {short_name(self.opponent)} "

@@ -116,7 +116,7 @@ class BatchError(PlayError):
 
 
 def failure(cause: str, games: Games) -> PlayError:
-    """The error for one call of `play`, which was for these games."""
+    """Return the error for one call of `play`, which was for these games."""
     return games[0].error(cause) if len(games) == 1 else BatchError(cause, games)
 
 
@@ -129,7 +129,7 @@ class Answer(NamedTuple):
 
 
 def games_of(trials: Sequence[Trial], agents: int, opponent: Team | None = None) -> Games:
-    """Each team has a tree for each agent. The `opponent` plays unless a trial brings its own."""
+    """List the trials' games. The `opponent` plays unless a trial brings its own."""
 
     def whole(team: Team) -> Team:
         return Team(team.language, team.trees_for(agents), team.source)
@@ -143,7 +143,7 @@ def games_of(trials: Sequence[Trial], agents: int, opponent: Team | None = None)
 
 
 def results_of(trials: Sequence[Trial], answers: Sequence[Answer]) -> list[Results]:
-    """The answers to `games_of(trials)`, trial by trial."""
+    """Return the answers to `games_of(trials)`, trial by trial."""
     rest, found = iter(answers), []
     for trial in trials:
         own = list(islice(rest, len(trial.seeds)))
@@ -163,7 +163,7 @@ def _trace_of(answer: Answer) -> list[TracedDecision]:
 
 
 def checked_answer(given: object, game: Game) -> Answer:
-    """One game's answer, which is a score or a pair of a score and its measures."""
+    """Check one game's answer, which is a score or a pair of a score and its measures."""
     score, measures = _split(given)
     if (number := _number(score)) is None:
         raise game.error(f"returned {_shown(score)}, not a number within ±{_LARGEST:g}")
@@ -184,7 +184,7 @@ def checked_answer(given: object, game: Game) -> Answer:
 
 
 def checked_answers(given: object, games: Games) -> list[Answer]:
-    """A batch's answer, which is its scores or a pair of them and each measure's values."""
+    """Check a batch's answer, which is its scores or a pair of them and each measure's values."""
     scores, measures = _split(given)
     columns = {
         name: _column(its, f"values of {_shown(name)}", games) for name, its in measures.items()

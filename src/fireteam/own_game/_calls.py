@@ -34,7 +34,7 @@ class FileFunction(ABC):
 
     @abstractmethod
     def imported(self) -> AbstractContextManager[Play]:
-        """The function itself, as its file is now."""
+        """Import the function from its file as that is now."""
 
     def existing_path(self) -> Path:
         if not self.path.is_file():
@@ -61,7 +61,7 @@ def answers_to(
 
 
 def described(error: BaseException) -> str:
-    """An exception's type and message, even if writing that message fails."""
+    """Return an exception's type and message, even if writing that message fails."""
     return "".join(traceback.format_exception_only(error)).strip()
 
 

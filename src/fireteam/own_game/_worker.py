@@ -97,7 +97,7 @@ class Worker:
             self.connection.send(games)
 
     def poll(self) -> list[Answer] | None:
-        """The answers, if they have come. A failure is raised."""
+        """Return the answers, if they have come. A failure is raised."""
         was_alive = self._process.is_alive()
         try:
             while self.connection.poll():
@@ -132,7 +132,7 @@ class Worker:
         self._lifeline.close()
 
     def _called(self) -> Games:
-        """The games of the latest call of `play`."""
+        """Return the games of the latest call of `play`."""
         game = int(self._call[_GAME])
         return self._games if self._job.batched else self._games[game : game + 1]
 
@@ -154,7 +154,7 @@ def _serve(
     batched: bool,
     modules: Mapping[str, str],
 ) -> None:
-    """The new process's whole life."""
+    """Load the game in a new process, and then play whatever games are sent to it."""
     _tie_to_parent(lifeline)
 
     def send(message: _Message) -> None:
@@ -239,7 +239,7 @@ class Pool:
             self._workers.pop().close()
 
     def play(self, parts: Sequence[Games]) -> list[list[Answer]]:
-        """Each part's answers. After a failure, the next call starts new processes."""
+        """Return each part's answers. After a failure, the next call starts new processes."""
         try:
             self.open()
             return self._shared_out(parts)

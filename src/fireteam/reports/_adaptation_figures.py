@@ -76,7 +76,7 @@ def _edges(runs: Sequence[Results], stretches: int) -> NDArray[np.int64]:
 
 
 def _share(stretches: Sequence[Results]) -> Interval | None:
-    """The mean share, over the runs that reached this stretch."""
+    """Return the mean share, over the runs that reached this stretch."""
     counts = [(sum(each), len(each)) for each in stretches if each]
     return share_over_runs(counts) if counts else None
 
@@ -139,7 +139,7 @@ def split_figures(runs: Iterable[Sequence[Decision]], result: Adaptation) -> lis
 def mean_splits(
     runs: Iterable[Sequence[Decision]], edges: NDArray[np.int64]
 ) -> NDArray[np.float64]:
-    """The agents by state, stretch and role: a mean in each run, and then over the runs."""
+    """Return the agents by state, stretch and role: a mean in each run, and then over the runs."""
     sums = np.zeros((len(STATES), len(edges) - 1, len(ROLES)))
     runs_counted = np.zeros((*sums.shape[:2], 1))
     for decisions in runs:

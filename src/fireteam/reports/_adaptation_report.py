@@ -77,7 +77,7 @@ def adaptation_report(folder: Folder, _threads: int | None, observer: Observer) 
 
 
 def _median(runs: Sequence[Match]) -> int:
-    """The index of the run whose share is the median."""
+    """Return the index of the run whose share is the median."""
     order = sorted(range(len(runs)), key=lambda index: fmean(runs[index].scorers or [0]))
     return order[len(runs) // 2]
 
@@ -113,7 +113,7 @@ def _headlines(result: Adaptation, evidence: Evidence) -> list[tuple[str, str, s
 
 
 def _course(result: Adaptation, evidence: Evidence, typical: int) -> dict[str, Any]:
-    """The figures and tables of how the captures fell."""
+    """Return the figures and tables of how the captures fell."""
     controls = evidence.controls
     sides = [(short_name(result.scenario.learner), [run.scorers for run in result.runs], BLUE)]
     if controls:

@@ -106,7 +106,7 @@ def drawn_gallery(
 
 
 def _by_environment(validation: Evaluation, names: Sequence[str]) -> Table:
-    """It has no rows unless the scenario is a mix."""
+    """Tabulate the wins in each environment. There are no rows unless the scenario is a mix."""
     rows = [
         [name, f"{each.games:,}", f"{each.wins:,}", f"{rate_interval(each.wins, each.games):.1%}"]
         for name, each in zip(names, validation.environments, strict=False)

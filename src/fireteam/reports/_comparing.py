@@ -173,7 +173,7 @@ def _differences_figure(main: Contrast) -> Figure:
 
 
 def _courses(series: Series) -> list[Figure]:
-    """A figure has only as many lines as there are colours to tell them by."""
+    """Draw the runs' courses, with only as many in a figure as there are colours."""
     sides = [(*named, colour) for named, colour in zip(series.runs.items(), cycle(_COLOURS))]
     step = len(_COLOURS)
     return [shares_figure(sides[at : at + step], series.unit) for at in range(0, len(sides), step)]

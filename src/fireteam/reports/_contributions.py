@@ -10,14 +10,14 @@ from fireteam.search._trials import Trial
 from fireteam.statistics._intervals import Interval, paired_win_difference
 from fireteam.trees import Team
 
-# All the swaps share so many games, which is twice those of the validation.
+# All the swaps share this many games, which is twice those of the validation.
 _GAMES, _FEWEST_GAMES, _MOST_GAMES = 2000, 100, 1000
 # With many roles, each tries only the trees of the roles that have the most agents.
 _MOST_SWAPS = 20
 
 
 def roles_of(team: Team) -> dict[str, list[int]]:
-    """The agents of each class or, without classes, those who share a tree."""
+    """Return the agents of each class or, without classes, those who share a tree."""
     groups: dict[object, list[int]] = defaultdict(list)
     for agent, key in enumerate(team.classes or team.trees):
         groups[key].append(agent)
@@ -30,7 +30,7 @@ def roles_of(team: Team) -> dict[str, list[int]]:
 
 
 def wins_lost(team: Team, evaluator: Evaluator) -> tuple[dict[tuple[str, str], Interval], int]:
-    """For each role and each lender of another tree, the points lost. And the games of each."""
+    """Return the points that each role loses with each other role's tree, and the games played."""
     roles = roles_of(team)
     lenders = sorted(roles, key=lambda name: -len(roles[name]))[
         : max(_MOST_SWAPS // len(roles), 1) + 1
@@ -51,7 +51,7 @@ def wins_lost(team: Team, evaluator: Evaluator) -> tuple[dict[tuple[str, str], I
 
 
 def contributions(team: Team, evaluator: Evaluator) -> Table | None:
-    """None if all the agents follow one tree."""
+    """Tabulate what each role contributes, or return None if all the agents follow one tree."""
     losses, games = wins_lost(team, evaluator)
     if not losses:
         return None

@@ -164,7 +164,7 @@ def count_along(axes: "Axes", label: str) -> None:
 
 
 def height_for_rows(names: Sequence[str], least: float = 0.26) -> float:
-    """The inches for a figure with a row for each name, of `least` inches or more."""
+    """Return the inches for a figure with a row for each name, of `least` inches or more."""
     lines = max(name.count("\n") + 1 for name in names)
     return 1.5 + len(names) * max(least, 0.16 * lines + 0.06)
 
@@ -197,7 +197,7 @@ def colour_key(axes: "Axes", shades: "ScalarMappable", label: str) -> "Colorbar"
 
 
 def fading(colour: str, strongest: float = 1) -> "Colormap":
-    """A scale from clear to a colour, which suits a light and a dark background alike."""
+    """Return a scale from clear to a colour, which suits a light and a dark background alike."""
     from matplotlib.colors import LinearSegmentedColormap, to_rgba
 
     ends = [to_rgba(colour, 0), to_rgba(colour, strongest)]

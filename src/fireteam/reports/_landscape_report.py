@@ -42,7 +42,7 @@ def landscape_report(survey: Survey) -> str:
 
 
 def measure_texts(found: Landscape) -> list[str]:
-    """The negative slope coefficient, and then the fitness distance correlation."""
+    """Return the negative slope coefficient, and then the fitness distance correlation."""
     measures = telling_measures(found).items()
     return [f"{measure:z.2f}" if measure else _UNTOLD[name] for name, measure in measures]
 

@@ -39,7 +39,7 @@ _WINS = f"wins of {VALIDATION_GAMES:,} games"
 
 
 def study_figures(findings: Findings) -> dict[str, Figure]:
-    """By the names of their files."""
+    """Draw the figures, and return them by the names of their files."""
     figures = {
         name: _by_environment(findings, title, draw)
         for name, title, draw in [

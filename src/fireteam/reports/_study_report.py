@@ -169,7 +169,7 @@ def _claims(findings: Findings) -> Table:
 def _table(
     title: str, columns: Sequence[str], rows: Sequence[tuple[str, list[Cell]]], note: str
 ) -> Table:
-    """Without the columns that are empty, as the paper's are for any other game."""
+    """Make a table without its empty columns, such as the paper's in any other game."""
     kept = [at for at in range(len(columns) - 1) if any(cells[at].text for _, cells in rows)]
     return Table(
         title,
@@ -272,7 +272,7 @@ def _line_ups(findings: Findings, roles: Sequence[Role]) -> Table:
 
 
 def _likeness(findings: Findings) -> Table:
-    """With a lone team to a setting, the setting would seem to explain everything."""
+    """Tabulate how far each setting makes teams alike. That needs several teams for each value."""
     can_tell = _fewest_runs(findings) > 1 and not findings._waiting
     rows = [
         (setting, [Cell(f"{explained:.0%}"), Cell(f"{by_chance:.0%}"), Cell(p_text(p))])

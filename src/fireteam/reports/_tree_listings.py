@@ -40,7 +40,7 @@ def actions_in(tree: Tree) -> int:
 
 
 def _with_counts(text: str, tree: Tree, counts: Sequence[int]) -> str:
-    """A function's text, with a comment on each action that says how often it was chosen."""
+    """Return a function's text, with a comment on each action that says how often it was chosen."""
     heading, *lines = text.splitlines()
     places = [place for place, line in enumerate(tree_lines(tree)) if line.action is not None]
     width = max(len(lines[place]) for place in places)

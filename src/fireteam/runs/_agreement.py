@@ -24,6 +24,7 @@ from fireteam.trees._nodes import (
     Operation,
     constant,
 )
+from fireteam.trees._team import for_agents
 
 _CURE = (
     "Every score would be wrong. Take the runtime from this release of fireteam or, if it is your "
@@ -32,6 +33,9 @@ _CURE = (
 # A runtime may hold a reading in single precision, which is this much coarser than the trace.
 _ROUNDING = 1e-6
 _TRIES = 20
+# A suspect test is played both ways round once, and then ten times more. A game that is won by the
+# toss of a coin, and does not repeat, passes all that for a fault once in four million times.
+_CONFIRMATIONS = (1, 10)
 
 Nodes = tuple[Node, ...]
 
@@ -80,7 +84,8 @@ def check_agreement(game: Game, *, thorough: bool = False) -> Asking[None]:
 
 
 def check_traces(team: Team, results: Results, agents: int) -> None:
-    trees = team.trees_for(agents)
+    # A tree for all serves any agent, even in a game that has more of them than its file says.
+    trees = for_agents(team, agents).trees
     for decision in (each for trace in results.traces for each in trace):
         tree = trees[decision.agent]
         if (branches := _branches(tree, decision)) and decision.branch not in branches:
@@ -115,26 +120,24 @@ def _check_operators(teams: SampleTeams, seeds: Sequence[int], thorough: bool) -
     as the other action instead, and does so again when the two are swapped, a test was misjudged.
     """
 
-    def result_of(nodes: Nodes) -> Asking[object]:
-        team = teams.of(nodes)
-        return figures_of((yield [Trial(team, seeds)])[0], 0) if team else None
+    def results_of(trees: Sequence[Nodes]) -> Asking[list[object]]:
+        trials = [Trial(team, seeds) for team in map(teams.of, trees) if team]
+        return [figures_of(results, 0) for results in (yield trials)] if trials else []
 
     first, *others = teams.actions()
-    plain = yield from result_of(first)
+    plain = yield from results_of([first])
     for second in others[: None if thorough else 2]:
-        if (other := (yield from result_of(second))) != plain:
+        if (other := (yield from results_of([second]))) != plain:
             break
     else:
         return
     for tests in _in_groups([*_true_tests(teams)], teams, first, second)[: None if thorough else 1]:
-        if (yield from result_of(_behind(tests, first, second))) != other:
+        if (yield from results_of([_behind(tests, first, second)])) != other:
             continue
         for test in tests:
-            outcomes = []
-            # A game that does not repeat could mimic a fault once, but hardly eight times running.
-            for pair in [(first, second), (second, first)] * 4:
-                outcomes.append((yield from result_of(_behind([test], *pair))))
-                if outcomes[-1] != (other if pair[0] is first else plain):
+            both_ways = [_behind([test], first, second), _behind([test], second, first)]
+            for times in _CONFIRMATIONS:
+                if (yield from results_of(both_ways * times)) != (other + plain) * times:
                     break
             else:
                 team = teams.of(_behind([test], first, second))
@@ -155,9 +158,7 @@ def _true_tests(teams: SampleTeams) -> Iterator[tuple[Nodes, bool]]:
         for left, right in [(seven, two), (two, seven), (two, two)]:
             yield _with_truth((node, left, right))
     if comparisons:
-        yes, no = sorted([(comparisons[0], seven, two), (comparisons[0], two, seven)], key=_truth)[
-            ::-1
-        ]
+        no, yes = sorted([(comparisons[0], seven, two), (comparisons[0], two, seven)], key=_value)
     elif NOT in words and (sensor := next(sensors, None)):
         # Of a sensor and its negation, just one is true.
         yes, no = (sensor,), (NOT, sensor)
@@ -174,7 +175,7 @@ def _true_tests(teams: SampleTeams) -> Iterator[tuple[Nodes, bool]]:
 
 
 def _value(expression: Nodes) -> float:
-    """A tree must end in actions, so the expression is worked out here, from the right."""
+    """Evaluate an expression of constants, whose nodes are in prefix order."""
     stack: list[float] = []
     for node in reversed(expression):
         arguments = [stack.pop() for _ in node.arguments]
@@ -182,12 +183,8 @@ def _value(expression: Nodes) -> float:
     return stack[0]
 
 
-def _truth(condition: Nodes) -> bool:
-    return bool(_value(condition))
-
-
 def _with_truth(condition: Nodes) -> tuple[Nodes, bool]:
-    return condition, _truth(condition)
+    return condition, bool(_value(condition))
 
 
 def _behind(tests: Sequence[tuple[Nodes, bool]], right: Nodes, wrong: Nodes) -> Nodes:

@@ -13,16 +13,16 @@ from itertools import pairwise
 from operator import attrgetter
 from types import CodeType
 
-# Layout alone decides where Python puts these.
+# These instructions do nothing, and the layout of the source decides where Python puts them.
 _PADDING = ("NOP", "EXTENDED_ARG", "NOT_TAKEN")
 _GOTOS = ("JUMP_FORWARD", "JUMP_BACKWARD", "JUMP_BACKWARD_NO_INTERRUPT")
 _ENDS = ("RETURN_VALUE", "RETURN_CONST", "RAISE_VARARGS", "RERAISE")
-# A class body stores these.
+# A class body stores its docstring and its line number under these names.
 _NOTES = ("__doc__", "__firstlineno__")
 
 
 def nested(code: CodeType) -> Iterator[CodeType]:
-    """The code itself, and that of each function, class and comprehension within it."""
+    """Yield the code itself, and that of each function, class and comprehension within it."""
     yield code
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
@@ -31,7 +31,7 @@ def nested(code: CodeType) -> Iterator[CodeType]:
 
 @lru_cache(maxsize=4096)
 def instructions(code: CodeType) -> list[dis.Instruction]:
-    """Those that do something."""
+    """List the code's instructions, without padding and without those that store docstrings."""
     found = [each for each in dis.get_instructions(code) if each.opname not in _PADDING]
     for load, store in list(pairwise(found)):
         if store.opname == "STORE_NAME" and store.argval in _NOTES:
@@ -41,7 +41,7 @@ def instructions(code: CodeType) -> list[dis.Instruction]:
 
 @lru_cache(maxsize=4096)
 def digest(code: CodeType) -> str:
-    """It is the same in every process of one version of Python."""
+    """Return a digest of what the code does. It is the same in any process of one Python."""
     steps = instructions(code)
     words = [code.co_name, *code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]]
     # Layout can reorder the steps and turn a test round, so they are taken as control flows.
@@ -69,7 +69,7 @@ def _successors(steps: list[dis.Instruction], index: int) -> list[int]:
 
 
 def _landing(steps: list[dis.Instruction], offset: int) -> int:
-    """The first step at or after the offset, past any jumps, which may go round for ever."""
+    """Return the first step at or after the offset, past any jumps, even if they form a loop."""
     for _ in steps:
         index = bisect_left(steps, offset, key=attrgetter("offset"))
         if steps[index].opname not in _GOTOS:

@@ -28,7 +28,7 @@ Answer = TypeVar("Answer")
 # Every release must keep this function and `checked_job` here, to be told from the others.
 @cache
 def release() -> str:
-    """The version, with a digest of the source, since two checkouts can share a version."""
+    """Return the version and a digest of the source, since two checkouts can share a version."""
     package, digest = Path(__file__).parent.parent, hashlib.sha256()
     for path in sorted(package.rglob("*.py"), key=Path.as_posix):
         digest.update(path.read_text("utf-8").encode())
@@ -128,7 +128,7 @@ class Cluster:
             self.on_every_worker(partial(forget, self._expected.key))
 
     def threads(self) -> int:
-        """How many jobs the workers can do at once."""
+        """Count the jobs that the workers can do at once."""
         if self._client.status != "running":
             raise ConnectionError(_LOST)
         try:
@@ -144,7 +144,7 @@ class Cluster:
             _check_releases(self._client)
 
     def do(self, jobs: Sequence[Callable[[], Answer]]) -> Generator[tuple[int, Answer], None, None]:
-        """Each job's index and answer, as it ends. Closing the generator drops the rest."""
+        """Yield each job's index and answer, as it ends. Closing the generator drops the rest."""
         import cloudpickle
         from distributed import as_completed
 
@@ -182,7 +182,7 @@ class Cluster:
 
 
 def _answer(status: str, outcome: Any) -> Any:
-    """What `checked_job` gave, from Dask's account of it."""
+    """Return what `checked_job` gave, from Dask's account of it."""
     from distributed import KilledWorker
 
     if isinstance(outcome, BaseException):

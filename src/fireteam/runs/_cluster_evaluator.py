@@ -27,7 +27,7 @@ _IDLE_SECONDS = 10
 
 @contextmanager
 def on_cluster(address: str, opener: Opener, observer: Observer) -> Iterator[Evaluator]:
-    """A game's result depends only on its team and seed, so it is the same as at home."""
+    """Give an evaluator that plays on the cluster, to the same results as on this machine."""
     key = uuid.uuid4().hex
     with connect(address, observer) as cluster:
         cluster.wait_for_a_worker()
@@ -64,7 +64,7 @@ class _ClusterEvaluator:
 
 
 def divided(trials: Sequence[Trial], most: int) -> list[dict[int, Trial]]:
-    """The games in nearly equal shares. A share holds its part of each trial, by that one's index.
+    """Divide the games nearly equally. A share maps each trial's index to its part of that.
 
     The larger shares come first, so that the workers end at about the same time.
     """

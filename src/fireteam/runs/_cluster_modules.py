@@ -70,7 +70,7 @@ def expect(client: Any, jobs: Sequence[object]) -> Expected:
 
 
 def _parts_of(jobs: Sequence[object]) -> list[Any]:
-    """All that the jobs hold through containers and fireteam's own objects, the nearest first."""
+    """List what the jobs hold through containers and fireteam's own objects, the nearest first."""
     parts, seen = [*jobs], set()
     for part in parts:
         if id(part) in seen:

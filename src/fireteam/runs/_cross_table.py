@@ -68,6 +68,6 @@ def cross_table(
 
 
 def _spread(items: Sequence[Item]) -> list[Item]:
-    """The first, the last, and some at even steps between."""
+    """Pick the first item, the last, and some at even steps between."""
     steps = min(len(items), _MOST_LEADERS) - 1
     return [items[round(n * (len(items) - 1) / max(steps, 1))] for n in range(steps + 1)]

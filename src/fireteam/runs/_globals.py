@@ -36,14 +36,14 @@ _CODE = "code"
 
 
 def digests_of(modules: Iterable[str]) -> Digests:
-    """The digest at each place in these modules."""
+    """Return the digest at each place in these modules."""
     return {place: digest for place, _, digest in _places(modules)}
 
 
 def changes(
     theirs: Digests, afresh: Callable[[], Digests], written: Callable[[], Collection[str]]
 ) -> bytes:
-    """In the calling process: what a worker must change to have the values that are here.
+    """In the calling process, find what a worker must change to have the values that are here.
 
     `afresh` gives the digests of yet another import, and `written` the names that playing assigns.
     """
@@ -84,7 +84,7 @@ def apply(pickled_changes: bytes) -> None:
 
 
 def _places(modules: Iterable[str]) -> Iterator[tuple[Place, Any, bytes | str]]:
-    """Each value, with its digest, and then its parts if it is code or cannot be pickled."""
+    """Yield each value with its digest, and then its parts if it is code or cannot be pickled."""
     waiting: list[tuple[Place, Any]] = [((it,), sys.modules[it]) for it in modules]
     entered: dict[int, Place] = {}
     for place, value in waiting:

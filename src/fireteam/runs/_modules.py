@@ -46,7 +46,7 @@ class Origin:
         self._afresh = cache(partial(_digests_in_a_new_process, self.files))
 
     def source(self, name: str, file: str) -> bytes | None:
-        """A module's source, or None if it is not loaded here and its file is not here either."""
+        """Return a module's source, or None if neither the module nor its file is here."""
         on_disk = None
         with suppress(OSError):
             on_disk = Path(self.files.get(name, file)).read_bytes()
@@ -113,7 +113,7 @@ def _compiled(source: bytes, file: str) -> CodeType:
 
 
 def _is_source_of(module: ModuleType, source: bytes) -> bool:
-    """Whether the module's functions are those of this source. Its values are compared later."""
+    """Tell whether the module's functions are those of this source. Values are compared later."""
     # Another loader, such as pytest's, may have rewritten the code.
     if type(module.__loader__) not in (SourceFileLoader, _Loader):
         return True

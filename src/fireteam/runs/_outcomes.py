@@ -44,7 +44,7 @@ class Outcomes:
         return self.score_range is None
 
     def shares(self, results: Results) -> Values:
-        """For each game, 1 for a win and else 0, or the place of its score in the range."""
+        """Return 1 for each win and else 0 or, without wins, each score's place in the range."""
         if self.score_range:
             low, high = self.score_range
             return np.clip((results.scores - low) / (high - low), 0, 1)

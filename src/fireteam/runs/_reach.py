@@ -58,7 +58,7 @@ class Reach:
             self._enter(self._waiting.pop())
 
     def _described(self, value: Any, is_state: bool = False) -> str:
-        """Text for a constant, or a name for anything else, which is entered later."""
+        """Return a constant's text, or a name for anything else, which is entered later."""
         kind = type(value)
         if is_state and kind is FunctionType and "<locals>" in value.__qualname__:
             return "a closure that playing may have made"
@@ -188,12 +188,12 @@ class Reach:
 
 
 def is_machinery(name: str) -> bool:
-    """Whether Python itself keeps this attribute, as it does `__name__` and `_member_map_`."""
+    """Tell whether Python itself keeps this attribute, as it does `__name__` and `_member_map_`."""
     return name[:1] == name[-1:] == "_" or name == "_abc_impl"
 
 
 def _written(code: CodeType) -> Iterator[str]:
-    """What functions assign, other than their own variables and a new object's attributes."""
+    """Yield the names that functions assign, except locals and the attributes of a new object."""
     for inner in nested(code):
         if not inner.co_flags & inspect.CO_OPTIMIZED:
             continue
@@ -209,7 +209,7 @@ def _namespace_of(kind: type) -> Namespace:
 
 
 def fixed_parts(value: Any) -> list[object]:
-    """What a tuple, a frozen dataclass or a wrapper around a function is made of."""
+    """Return what a tuple, a frozen dataclass or a wrapper around a function is made of."""
     kind = type(value)
     if issubclass(kind, tuple):
         return [*value]

@@ -21,12 +21,12 @@ Assignments = dict[tuple[str, str], list[CodeType]]
 
 
 def package_of(play: object) -> str:
-    """The package that defines `play`. It counts as the user's own, even if it is installed."""
+    """Name the package that defines `play`. It counts as the user's, even if it is installed."""
     return str(getattr(getattr(play, "func", play), "__module__", "")).partition(".")[0]
 
 
 def is_users(name: str, file: object, own_package: str = "") -> bool:
-    """Whether the module of this name and file is the user's. A notebook has no file."""
+    """Tell whether the module of this name and file is the user's. A notebook has no file."""
     package = name.partition(".")[0]
     if package == "fireteam" or package in sys.builtin_module_names:
         return False
@@ -37,7 +37,7 @@ def is_users(name: str, file: object, own_package: str = "") -> bool:
 
 
 def user_modules(own_package: str = "") -> dict[str, str]:
-    """The file of each of the user's loaded modules, apart from the main script."""
+    """Return the file of each of the user's loaded modules, apart from the main script."""
     found = {}
     for name, module in list(sys.modules.items()):
         if not issubclass(type(module), ModuleType):
@@ -50,7 +50,7 @@ def user_modules(own_package: str = "") -> dict[str, str]:
 
 
 def imported_files(code: CodeType, file: Path, roots: Sequence[str]) -> Iterator[Path]:
-    """The user's files that the imports in this code would load. None of them is run."""
+    """Yield the user's files that the imports in this code would load. None of them is run."""
     for steps in map(instructions, nested(code)):
         for index, step in enumerate(steps):
             if step.opname != "IMPORT_NAME":
@@ -71,7 +71,7 @@ def imported_files(code: CodeType, file: Path, roots: Sequence[str]) -> Iterator
 
 
 def code_on_import(file: Path) -> CodeType:
-    """A file's code, without the part that runs only if it is the main script."""
+    """Return a file's code, without the part that runs only if it is the main script."""
     statements = [
         statement
         for statement in _statements(file.read_bytes())
@@ -81,7 +81,7 @@ def code_on_import(file: Path) -> CodeType:
 
 
 def assignments(namespace: Namespace) -> Assignments:
-    """Those outside any function, in a module's file or else in a notebook's cells."""
+    """Find the assignments outside any function, in a module's file or a notebook's cells."""
     with suppress(KeyError, TypeError, OSError):
         return _assignments_in(Path(namespace["__file__"]).read_bytes())
     # IPython keeps each cell that it has run, and a later one overrules an earlier.

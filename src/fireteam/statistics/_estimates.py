@@ -17,7 +17,7 @@ class Estimate(NamedTuple):
 
 
 def estimate(values: Sequence[float]) -> Estimate:
-    """The mean, with an interval from Student's t distribution."""
+    """Return the mean, with an interval from Student's t distribution."""
     if len(values) < 2:
         return Estimate(values[0], None)
     # SciPy is slow to import, and most commands never need it.
@@ -28,7 +28,7 @@ def estimate(values: Sequence[float]) -> Estimate:
 
 
 def wilson_interval(successes: float, trials: int) -> tuple[float, float]:
-    """Wilson's score interval for a share, which stays within 0 and 1."""
+    """Return Wilson's score interval for a share, which stays within 0 and 1."""
     spread = statistics.NormalDist().inv_cdf(0.975) ** 2
     centre, total = successes + spread / 2, trials + spread
     margin = math.sqrt(spread * (successes * (1 - successes / trials) + spread / 4))

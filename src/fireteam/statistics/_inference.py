@@ -48,7 +48,7 @@ def p_text(p: float) -> str:
 
 
 def p_clause(p: float) -> str:
-    """A p-value as it stands in a sentence."""
+    """Return a p-value as it stands in a sentence."""
     return "p < 0.001" if p < 0.001 else "p > 0.99" if p > 0.99 else f"p = {p:.2g}"
 
 
@@ -71,7 +71,7 @@ def welch(terms: Iterable[tuple[float, Sample]]) -> Test:
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
-    """The p-values of one family of tests, corrected for their number."""
+    """Return the p-values of one family of tests, corrected for their number."""
     corrected, highest = [1.0] * len(p_values), 0.0
     for rank, index in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
         highest = max(highest, (len(p_values) - rank) * p_values[index])
@@ -80,7 +80,7 @@ def holm(p_values: Sequence[float]) -> list[float]:
 
 
 def hedges_g(first: Sample, second: Sample) -> float:
-    """The difference in pooled deviations, corrected for small samples. NaN without a spread."""
+    """Return Hedges' g, the difference in pooled deviations. It is NaN if there is no spread."""
     freedom = first.size + second.size - 2
     squares = (first.size - 1) * first.variance + (second.size - 1) * second.variance
     if not squares > 0:
@@ -89,7 +89,7 @@ def hedges_g(first: Sample, second: Sample) -> float:
 
 
 def spearman(first: Sequence[float], second: Sequence[float], seed: int) -> tuple[float, float]:
-    """The rank correlation, and its two-sided p-value by shuffling. All ties give (0, 1)."""
+    """Return the rank correlation and its two-sided p-value by permutation. All ties give 0, 1."""
     from scipy import stats
 
     if len(set(first)) == 1 or len(set(second)) == 1:

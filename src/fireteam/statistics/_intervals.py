@@ -94,12 +94,12 @@ class Interval(NamedTuple):
 def mean_interval(
     values: Sequence[float], least: float = -math.inf, most: float = math.inf
 ) -> Interval:
-    """The mean, with Student's interval cut off at the possible values."""
+    """Return the mean, with Student's interval cut off at the possible values."""
     return Interval.around(estimate(values), least, most)
 
 
 def mean_of_games(values: Sequence[float]) -> Interval:
-    """The mean of a figure that each game gave.
+    """Return the mean of a figure that each game gave.
 
     Student's interval is far too narrow for results that are nearly all wins or all losses, so
     those get Wilson's, which also keeps within their bounds.
@@ -115,7 +115,7 @@ def mean_of_games(values: Sequence[float]) -> Interval:
 def difference_of_games(
     first: Sequence[float], second: Sequence[float], comparisons: int = 1
 ) -> Interval:
-    """The mean of second less first, where both played the same games."""
+    """Return the mean of second less first, where both played the same games."""
     if len(first) < 2 or not (bounds := _bounds_of_outcomes([*first, *second])):
         return paired_difference(first, second, comparisons)
     width = bounds[1] - bounds[0]
@@ -136,12 +136,12 @@ def _bounds_of_outcomes(values: Sequence[float]) -> tuple[float, float] | None:
 
 
 def rate_interval(wins: float, games: int) -> Interval:
-    """The share of the games that were won, with Wilson's interval."""
+    """Return the share of the games that were won, with Wilson's interval."""
     return Interval(wins / games, *wilson_interval(wins, games))
 
 
 def share_over_runs(counts: Sequence[Count]) -> Interval:
-    """The mean of the runs' shares, with Student's interval cut off at 0 and 1.
+    """Return the mean of the runs' shares, with Student's interval cut off at 0 and 1.
 
     A few runs can agree by luck, so the interval is never narrower than Wilson's for all their
     trials together.
@@ -157,7 +157,7 @@ def share_over_runs(counts: Sequence[Count]) -> Interval:
 def paired_difference(
     first: Sequence[float], second: Sequence[float], comparisons: int = 1
 ) -> Interval:
-    """The mean of second less first, with the interval of the paired t-test.
+    """Return the mean of second less first, with the interval of the paired t-test.
 
     With several `comparisons`, Bonferroni's correction widens each interval so that all of them
     hold together 95% of the time. So it does in the two functions below.
@@ -168,7 +168,7 @@ def paired_difference(
 def paired_win_difference(
     first: Sequence[float], second: Sequence[float], comparisons: int = 1
 ) -> Interval:
-    """The same for games that give 0 or 1, with the interval of Bonett and Price.
+    """Do the same for games that give 0 or 1, with the interval of Bonett and Price.
 
     It adds one game to each of the two ways in which a pair can differ. The interval then has a
     width even if the two never differ.
@@ -184,7 +184,7 @@ def paired_win_difference(
 def paired_share_difference(
     first: Sequence[Count], second: Sequence[Count], comparisons: int = 1
 ) -> Interval:
-    """The same for the shares of runs.
+    """Do the same for the shares of runs.
 
     The interval is never narrower than Agresti and Caffo's for all their trials together.
     """
@@ -213,5 +213,5 @@ def _paired(first: Sequence[float], second: Sequence[float], comparisons: int) -
 
 
 def _level(comparisons: int) -> float:
-    """The quantile at the upper end of each interval."""
+    """Return the quantile at the upper end of each interval."""
     return 1 - 0.025 / comparisons

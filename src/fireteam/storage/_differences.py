@@ -7,7 +7,7 @@ from fireteam.storage._settings import Settings
 
 
 def word(value: object) -> str:
-    """A setting's value, as a label shows it."""
+    """Return a setting's value, as a label shows it."""
     match value:
         case object(source=str(file_of_team)):
             return file_of_team
@@ -19,7 +19,7 @@ def word(value: object) -> str:
 
 
 def differences(first: Mapping[str, Any], second: Mapping[str, Any]) -> list[str]:
-    """Each setting on which two dumped scenarios differ, in words."""
+    """Return each setting on which two dumped scenarios differ, in words."""
     found = []
     for key, value in first.items():
         if key in ("map", "opponent", "start", "search.start"):

@@ -97,11 +97,11 @@ class BaseScenario(PublicSettings):
         return _LEFT_OUT
 
     def _short_forms(self) -> dict[str, object]:
-        """What a template holds in place of settings that are long when written out."""
+        """Return what a template holds in place of settings that are long when written out."""
         return {}
 
     def _paths_from(self, folder: Path) -> dict[str, object]:
-        """What a copy that is stored in the folder holds in place of the settings' paths."""
+        """Return what a copy in this folder holds in place of the settings' paths."""
         return {}
 
 

@@ -69,7 +69,7 @@ class ListeningTree(Tree):
 
 @lru_cache(maxsize=256)
 def _numbered(tree: Tree) -> tuple[Tree, list[str]]:
-    """The tree with each action's branch in place of its name, and the names."""
+    """Return the tree with each action's branch in place of its name, and the names."""
     nodes, names = list(tree.nodes), list[str]()
     for index, node in enumerate(nodes):
         if node.operation is Operation.ACT:
@@ -79,7 +79,7 @@ def _numbered(tree: Tree) -> tuple[Tree, list[str]]:
 
 
 def listening(team: Team, trace: int | None = None) -> Team:
-    """A copy of the team for one game: for a probe, or for a trace of at most `trace` decisions."""
+    """Copy a team for one game: for a probe, or for a trace of at most `trace` decisions."""
     most = min(trace, _MOST_KEPT // len(team.trees)) if trace else _MOST_READINGS
     clock = count()
     trees = [ListeningTree(tree, most, clock, bool(trace)) for tree in team.trees]
@@ -87,7 +87,7 @@ def listening(team: Team, trace: int | None = None) -> Team:
 
 
 def decisions_of(team: Team, trace: int | None = None) -> list[Heard]:
-    """An even sample of what `listening(team, trace)` decided, agent by agent."""
+    """Return an even sample of what `listening(team, trace)` decided, agent by agent."""
     kept = [
         (agent, *decision)
         for agent, tree in enumerate(team.trees)

@@ -211,7 +211,7 @@ def differences_table(result: Comparison) -> list[list[str]]:
 
 
 def details_table(result: Comparison) -> list[list[str]]:
-    """Further figures, each against the first of the compared. Empty if there are none."""
+    """Tabulate the further figures, if there are any, each against the first entry's."""
     first, *others = result.means
     rows = [
         [

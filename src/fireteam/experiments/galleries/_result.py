@@ -85,7 +85,7 @@ class GalleryRecord(_Record):
         return parse_stored(path.read_bytes(), cls, _FORMAT, path, damaged)
 
     def summary(self) -> dict[str, Any]:
-        """What a gallery adds to `result.json`."""
+        """Return what a gallery adds to `result.json`."""
         return {
             "axes": [{"measure": axis.measure, "edges": axis.edges} for axis in self.axes],
             "teams": [*map(self._listed, self.teams)],

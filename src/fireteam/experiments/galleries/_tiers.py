@@ -120,13 +120,13 @@ class TierSearch:
         return len(self._results[trees])
 
     def _error(self, trees: Trees) -> float:
-        """The standard error of Agresti and Coull, which is not 0 for a team that always won."""
+        """Return the standard error of Agresti and Coull, which is above 0 even after all wins."""
         games = self._played(trees) + 4
         rate = (self._rates[trees] * self._played(trees) + 2) / games
         return math.sqrt(rate * (1 - rate) / games)
 
     def _miss(self, trees: Trees, target: float) -> float:
-        """How far from the target the team is likely to prove."""
+        """Estimate how far the team's true win rate is from the target."""
         return math.hypot(self._rates[trees] - target, self._error(trees))
 
     def _chance(self, trees: Trees, target: float) -> float:

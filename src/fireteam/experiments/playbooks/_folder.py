@@ -104,7 +104,7 @@ def save_rounds(folder: Folder, number: int, run: PlaybookRun, learner: Playbook
 
 
 def read_rounds(folder: Folder) -> PlaybookAdaptation:
-    """The runs that have ended."""
+    """Return the runs that have ended."""
     plan = read_plan(folder)
     runs = tuple(_read_run(folder, number, plan) for number in folder.run_numbers())
     return PlaybookAdaptation(runs, plan.settings, plan.seed)

@@ -95,7 +95,7 @@ class PlaybookAdaptation:
         )
 
     def summary(self) -> dict[str, Any]:
-        """The result as plain data, as `fireteam adapt --playbook FILE --json` prints it."""
+        """Return the result as plain data, as `fireteam adapt --playbook FILE --json` prints it."""
         best, called = self.best_play, shares_of_calls(self.runs)
         return {
             "seed": self.seed,
@@ -125,7 +125,7 @@ def alone(name: str) -> Part:
 
 
 def first_round(result: PlaybookAdaptation) -> int:
-    """The first round that counts in the shares, from 0."""
+    """Return the first round that counts in the shares, from 0."""
     is_aiming, rounds = result.settings.target_share is not None, len(result.runs[0].results)
     return SETTLING_ROUNDS if is_aiming and rounds > SETTLING_ROUNDS else 0
 

@@ -78,7 +78,7 @@ class Rounds:
         return PlaybookRun(opponents, calls, results, alone), learner
 
     def _schedule(self, run: int) -> list[str]:
-        """The opponents take turns, and a run begins with the one after the last run's last."""
+        """Name each round's opponent. They take turns, and each run goes on from the one before."""
         rounds, length = self._settings.rounds, self._settings.change_every
         first = run * -(-rounds // length)
         turns = (first + at // length for at in range(rounds))

@@ -49,7 +49,7 @@ def judge_claims(
     wins: Sequence[Sample],
     generality: Sequence[Sequence[int | None]],
 ) -> list[Claim]:
-    """Each environment is its field of view and distance, and the varied settings in words."""
+    """Judge each claim. An environment is its field of view and distance, and its settings."""
     groups: dict[str, dict[Place, int]] = defaultdict(dict)
     for index, (place, settings) in enumerate(environments):
         others = [f"{key} {word}" for key, word in settings.items() if key not in PAPER_GRID]

@@ -86,7 +86,7 @@ class Landscape:
 
 
 def telling_measures(found: Landscape) -> dict[str, Measure | None]:
-    """Each measure by its name, or None if the cloud cannot tell it."""
+    """Return each measure by its name, or None if the cloud cannot tell it."""
     slope = found.negative_slope if found.bins > 1 else None
     return {"negative_slope": slope, "fitness_distance": found.fitness_distance}
 

@@ -45,7 +45,7 @@ def mean_habits(agents: Sequence[Habits]) -> Habits:
 
 
 def find_roles(findings: Findings) -> list[Role]:
-    """By k-means, with the fewest roles that explain enough. The commonest comes first."""
+    """Group the agents by k-means into the fewest roles that explain enough, commonest first."""
     from scipy.cluster.vq import kmeans, vq
 
     agents = {
@@ -72,7 +72,7 @@ def find_roles(findings: Findings) -> list[Role]:
 
 
 def find_likeness(findings: Findings) -> list[Likeness]:
-    """The p-value is from shuffling which team belongs to which value of the setting."""
+    """Measure how far each setting makes teams alike, with a p-value by permutation."""
     teams = [
         (environment.settings, _point(mean_habits(outcome.agents)))
         for environment, runs in zip(findings.study.environments, findings.outcomes, strict=True)
@@ -95,7 +95,7 @@ def damage_shares(habits: Habits) -> dict[str, float]:
 
 
 def _point(habits: Habits) -> list[float]:
-    """Shares of time and shares of damage, which are on one scale."""
+    """Return an agent's shares of time and of damage, which are on one scale."""
     return [habits.goals.get(goal, 0) for goal in GOALS] + [*damage_shares(habits).values()]
 
 

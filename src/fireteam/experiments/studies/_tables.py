@@ -52,7 +52,7 @@ def _save_teams(findings: Findings, folder: Path) -> None:
 
 
 def edited_teams(findings: Findings, folder: Path) -> list[str]:
-    """The names of the files in `teams` that no longer hold their run's team."""
+    """Return the names of the files in `teams` that no longer hold their run's team."""
     edited = []
     for environment, runs in zip(findings.study.environments, findings.outcomes, strict=True):
         for run, outcome in runs.items():
