@@ -104,6 +104,7 @@ class BayesLearner(Learner):
         InputError: A setting or role is unknown or out of range, or the limits cannot be met.
 
     Example:
+        >>> from fireteam.adaptation import Game
         >>> game = Game.of_rounds(["tank", "healer", "archer"])
         >>> learner = BayesLearner(game, 6, least={"healer": 1})
         >>> for _ in range(60):

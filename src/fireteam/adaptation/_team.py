@@ -72,6 +72,7 @@ class TeamLearner(Learner):
         InputError: A setting or role is unknown or out of range, or the limits cannot be met.
 
     Example:
+        >>> from fireteam.adaptation import Game
         >>> game = Game.of_rounds(["tank", "healer", "archer"])
         >>> learner = TeamLearner(game, 5, first_split={"tank": 1, "archer": 4})
         >>> learner.split()
