@@ -14,9 +14,9 @@ from fireteam.cli._paths import home_of, read_scenario, shown
 from fireteam.cli._progress import progress_display
 from fireteam.cli._stopping import stop_cleanly_on_signals
 from fireteam.experiments.playbooks._result import tables_of
-from fireteam.runs._kinds import find_scenario
+from fireteam.runs._kinds import find_scenario, stored_scenario
 from fireteam.runs._scenario import RunScenario
-from fireteam.storage._folder import PLAYBOOK_FILE, ROUNDS, Folder
+from fireteam.storage._folder import PLAYBOOK_FILE, ROUNDS, RUN, Folder
 
 
 def adapt_playbook(
@@ -68,6 +68,8 @@ def _scenario(scenario_file: Path | None, playbook_file: Path, flags: BattleFlag
         )
     scenario = read_scenario(scenario_file or home, flags)
     # A win is what it was for the gallery that proposed the playbook, unless the scenario says.
-    if scenario_file and home and scenario.gallery.win_score is None:
-        return scenario.replace(gallery={"win_score": find_scenario(home).load().gallery.win_score})
+    if (
+        made := Folder(playbook_file.parent, RUN)
+    ).has_record() and scenario.gallery.win_score is None:
+        return scenario.replace(gallery={"win_score": stored_scenario(made).gallery.win_score})
     return scenario

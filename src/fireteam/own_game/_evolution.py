@@ -29,7 +29,7 @@ class Evolution:
         team_size: How many agents a team has.
         out: A new folder, in which the run is saved after each generation and gets a report.
         resume: Go on with the run in `out`, from its last whole generation.
-        rules_version: Stored with the run. Resuming under another one logs a warning.
+        rules_version: Stored with a run. Another one tells fireteam that the game was edited.
         observer: An `Observer` to tell of progress.
         on_generation: Called with each `GenerationSummary`, in place of an `observer`.
         **settings: `seed`, `search`, a team to `start` from, and `validation_games`, which is how

@@ -38,7 +38,7 @@ class OwnGame:
             `batched`, just this one.
         batched: `play` takes a list of teams and a list of seeds, with an entry for each game.
             It returns a list or array in place of each number.
-        rules_version: Stored with each run. Resuming under another one logs a warning.
+        rules_version: Stored with a run. Another one tells fireteam that the game was edited.
         time_limit: The seconds that one call of `play` may take, after which it is stopped with a
             `PlayError`. With a limit, `play` always runs in another process.
         opponent: With this, it is a game of two teams of one size and language, and `play` takes
