@@ -12,7 +12,7 @@ import sys
 from random import Random
 
 from fireteam import export
-from fireteam.trees import Language, Team, Tree, decide
+from fireteam.trees import Language, Squad, Team, Tree, decide
 from fireteam.trees._nodes import Operation, constant
 from fireteam.trees._tree import MAX_DEPTH
 
@@ -134,6 +134,75 @@ def agent_numbers():
     ]
 
 
+def any_number_of_agents():
+    team = Team.parse("def all(): return wait", LANGUAGE)
+    sensors = random_sensors(LANGUAGE, Random(0))
+    return [declare(LANGUAGE, 1), load(export(team, "json")), ask(team, 500, sensors)]
+
+
+def squads():
+    """Agents of two classes join, decide and leave, on trees that use every word for memory."""
+    language, random = Language.from_dict(LANGUAGE.to_dict() | {"memory": True}), Random(1)
+    steps, words = [declare(language)], [node for node in language.nodes if node.is_memory]
+    for number in range(40):
+        tank, scout = (remembering_tree(language, words, random) for _ in range(2))
+        team = Team(language, (tank, tank, scout), classes=("tank", "tank", "scout"))
+        team = team if number % 4 else Team(language, (tank,))
+        squad = Squad(team)
+        steps.append(load(export(team, "json")))
+        for _ in range(80):
+            agent, chance = (
+                random.choice([1, 2, 3, 7, 2**31 - 1, *range(8, 8 + number)]),
+                random.random(),
+            )
+            if chance < 0.01:
+                squad = Squad(team)
+                steps.append({"do": "clear", "expect": None})
+            elif chance < 0.15:
+                squad.remove(agent)
+                steps.append({"do": "remove", "agent": agent, "expect": None})
+            else:
+                name = random.choice(["tank", "scout", *[None] * (agent < 4)])
+                sensors = random_sensors(LANGUAGE, random)
+                step = ask(team, agent, sensors, list(squad.decide(agent, sensors, name)))
+                steps.append(step | ({"class": name} if name else {}))
+    return steps
+
+
+def remembering_tree(language, words, random):
+    """Its last action gives the reading of a word for memory as its number."""
+    numbers = [node.name for node in words if node.type == "number"]
+    conditions = [node.name for node in words if node.type == "condition"]
+    tests = [*conditions, *(f"{name} > {random.randrange(3)}" for name in numbers), "armed"]
+    actions = ["wait", "go(home)", "go(away)", f"throw(net, {random.choice(numbers)}, home)"]
+    rules = "".join(f"{random.choice(actions)} if {test} else " for test in random.sample(tests, 3))
+    text = f"def a(): return wait if seen else {rules}back_off({random.choice(numbers)})"
+    return Team.parse(text, language).trees[0]
+
+
+def unknown_classes_and_words():
+    team = Team.parse("def one(): return wait\ndef two(): return go(away)", LANGUAGE)
+    classed = Team(LANGUAGE, team.trees, classes=("tank", "scout"))
+    sensors = random_sensors(LANGUAGE, Random(0))
+
+    def refused(agent, name, error):
+        return ask(team, agent, sensors, {"error": error}) | {"class": name}
+
+    def remembering(*tree):
+        return json.dumps({"format": 1, "trees": [tree], "memory": True})
+
+    return [
+        *[declare(LANGUAGE), load(export(team, "json")), refused(1, "tank", "no class 'tank'")],
+        *[load(export(classed, "json")), refused(1, "ship", "no class 'ship'")],
+        refused(0, "tank", "there is no agent 0"),
+        load(team_file(["if", "doing(go)", "wait", "wait"]), "no condition 'doing(go)'"),
+        load(remembering("if", "doing(dance)", "wait", "wait"), "no condition 'doing(dance)'"),
+        load(remembering("if", "doing_for", "wait", "wait"), "no condition 'doing_for'"),
+        load(remembering("back_off", "doing(go)"), "no number 'doing(go)'"),
+        load(remembering("go", "doing_for"), "no place 'doing_for'"),
+    ]
+
+
 def files_as_saved():
     """Editors change blanks and the order of keys, and a team may be older than its game."""
     team = Team.parse("def all(): return go(home) if gap < 2.5 else wait", LANGUAGE)
@@ -193,6 +262,9 @@ def cases():
         "every digit": every_digit(),
         "arithmetic": arithmetic(),
         "agent numbers": agent_numbers(),
+        "any number of agents": any_number_of_agents(),
+        "squads": squads(),
+        "unknown classes and words": unknown_classes_and_words(),
         "files as saved": files_as_saved(),
         "damaged files": damaged_files(),
     }

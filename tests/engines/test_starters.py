@@ -58,7 +58,7 @@ def test_hello_has_the_words_of_the_game_file(starter):
     words = settings_of(starter)["language"]
     expected = {key: words[key] for key in ("actions", "choices", "conditions", "numbers")}
     # Godot offers an opponent only if the scene has a squad for one.
-    expected["features"] = ["trace"] if starter.name == "godot" else ["trace", "opponent"]
+    expected["features"] = ["trace", *["opponent"] * (starter.name != "godot"), "memory"]
     assert hello == {"type": "hello", "protocol": 1, "team_size": 3, **expected}
 
 

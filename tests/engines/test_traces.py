@@ -99,7 +99,7 @@ def test_a_trace_has_each_decision_and_changes_nothing_else(game):
         {"branch": 2, "readings": {"armed": False, "health": 2}, "time": 1},
         {"branch": 1, "readings": {"armed": True, "health": sys.float_info.max}, "time": 1.5},
     ]
-    assert hello["features"] == ["trace", "opponent"]
+    assert hello["features"] == ["trace", "opponent", "memory"]
     assert traced.pop("trace") == [{"agent": agent} | turn for turn in turns for agent in (1, 2)]
     assert traced.pop("decisions") == 8
     assert traced == plain
@@ -117,6 +117,15 @@ def test_a_long_game_gives_an_even_sample_of_every_agent(game, agents):
     assert times[len(times) // 2] == pytest.approx(1250, rel=0.05)
     shares = Counter(decision["agent"] for decision in trace)
     assert min(shares[agent + 1] for agent in range(agents)) > 0.7 * len(trace) / agents
+
+
+def test_a_trace_has_the_readings_of_memory_and_each_game_starts_with_none(game):
+    request = {"seed": 2, "trace": 4, "team": RIVAL.to_dict() | {"memory": True}}
+    _, first, second = answers(game, request, request)
+    words = "doing(fight)", "doing(hide)", "doing_for", "allies_doing(fight)", "allies_doing(hide)"
+    recalled = [[each["readings"][word] for word in words] for each in first["trace"]]
+    assert recalled == [[0, 0, 0, 0, 0], [0, 0, 0, 1, 0], [1, 0, 1, 1, 0], [1, 0, 1, 1, 0]]
+    assert first == second
 
 
 def test_an_opponent_plays_and_its_decisions_are_marked(game):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fireteam._errors import InputError, count
+from fireteam._errors import InputError
 from fireteam.arena._language import (
     LANGUAGE,
     OPTIONAL_SETS,
@@ -21,10 +21,9 @@ from fireteam.arena._program import flatten
 from fireteam.arena._rules import Side
 from fireteam.storage._files import PathLike
 from fireteam.trees import Language, Team, Tree
-from fireteam.trees._classes import can_name_classes, classes_text, trees_of_classes
+from fireteam.trees._classes import can_name_classes
 from fireteam.trees._playbook import Playbook
-from fireteam.trees._printing import agent_names
-from fireteam.trees._team import named_language
+from fireteam.trees._team import named_language, with_classes
 from fireteam.trees._tree import MAX_DEPTH
 
 
@@ -69,25 +68,7 @@ def in_language(team: Team, language: Language) -> Team:
 
 def fitted(team: Team, side: Side) -> Team:
     """Give each of the side's classes the tree of that name, if the team names its trees so."""
-    classes = side.class_names
-    if classes and team.classes == classes:
-        return team
-    if len(team._written) == 1:
-        return Team(team.language, team.trees[:1], team.source)
-    if team.classes and not classes and len(team.trees) != side.size:
-        raise InputError(
-            f"{team.source}: the team is for the classes {classes_text(team.classes)}, but the "
-            f"side has {count(side.size, 'agent')} and no classes; name a scenario that has them"
-        )
-    names = team.classes or team.function_names
-    is_by_agent = not team.classes and set(names) <= set(agent_names(len(names)))
-    if not classes or is_by_agent or len(names) != len(team.trees):
-        return team
-    try:
-        trees = trees_of_classes(classes, names, team.trees)
-    except InputError as error:
-        raise InputError(f"{team.source}: {error}") from None
-    return Team(team.language, trees, team.source, classes=classes)
+    return with_classes(team, side.class_names, side.size)
 
 
 def playable_trees(

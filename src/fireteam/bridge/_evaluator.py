@@ -113,15 +113,18 @@ def _answer(trial: Trial, games: Sequence[Result]) -> Results:
     """Return the games' results, with the traces or readings that the trial asked for."""
     traces = [
         [
-            TracedDecision(decision.agent - 1, decision.branch, decision.readings, decision.time)
-            for decision in game.trace
-            if decision.opponent == isinstance(trial, OpponentProbe)
+            TracedDecision(it.agent - 1, it.branch, it.readings, it.time, it.tree)
+            for it in game.trace
+            if it.opponent == isinstance(trial, OpponentProbe)
         ]
         for game in games
     ]
     if isinstance(trial, Traced):
         return replace(results_of(games), traces=traces)
-    readings = [{**each.readings, AGENT: each.agent} for each in chain.from_iterable(traces)]
+    readings = [
+        {**each.readings, AGENT: each.agent if each.tree is None else each.tree}
+        for each in chain.from_iterable(traces)
+    ]
     return replace(results_of(games), readings=readings)
 
 

@@ -12,20 +12,18 @@ from fireteam.bridge._copy import Copy, Program
 from fireteam.bridge._evaluator import results_of, running_copies
 from fireteam.bridge._files import CODE, DATA, digests
 from fireteam.bridge._function import NamedFunction
-from fireteam.bridge._scenario import parsed_team
 from fireteam.own_game._calls import code_of
 from fireteam.own_game._evaluator import open_evaluator
-from fireteam.runs._game import Evaluator, Game
+from fireteam.runs._game import Evaluator, UsersGame
 from fireteam.runs._progress import Observer
 from fireteam.search._trials import Results, Trial
-from fireteam.search.coevolution._coevolution import Opposition
 from fireteam.trees import Team
 
 # A game that hangs is tried twice, and `check` must still end within a minute.
 _SECONDS_IN_A_CHECK = 20
 
 
-class FileGame(Game):
+class FileGame(UsersGame):
     scenario: ExternalGame
     # Its games are always played in other processes, since they have a time limit.
     is_thread_safe = True
@@ -34,12 +32,11 @@ class FileGame(Game):
         super().__init__(
             scenario,
             scenario.language,
-            start=parsed_team(scenario.search.start, scenario),
-            opposition=Opposition(scenario.team_size) if scenario.opponent else None,
             rules=scenario.rules_version,
             validation_games=scenario.validation_games,
         )
-        self._opponent = parsed_team(scenario.opponent, scenario)
+        stored = scenario.search.start, scenario.opponent
+        self.take_teams(scenario.team, *((it.trees, it.name) if it else None for it in stored))
 
     @contextmanager
     def open(
@@ -94,7 +91,7 @@ class FileGame(Game):
             file.language,
             file.team_size,
             *limits,
-            self._opponent,
+            self.opponent,
             file.known_errors,
         )
 
@@ -103,7 +100,7 @@ class FileGame(Game):
     ) -> AbstractContextManager[Evaluator]:
         function, agents = self._named_function(), self.scenario.team_size
         return open_evaluator(
-            function, agents, processes, opponent=self._opponent, time_limit=time_limit
+            function, agents, processes, opponent=self.opponent, time_limit=time_limit
         )
 
 

@@ -10,6 +10,7 @@ from fireteam._errors import count, quote
 from fireteam.bridge._process import GameFaultError, GameReportedError
 from fireteam.runs._game import FIGURE_NAMES
 from fireteam.trees import Language, Team
+from fireteam.trees._memory import memory_nodes, parts_of
 from fireteam.trees._nodes import Operation
 
 VERSION = 1
@@ -52,6 +53,7 @@ class Decision(_Message):
     readings: dict[str, float] = {}
     time: float | None = None
     opponent: bool = False
+    tree: int | None = pydantic.Field(None, ge=0)
 
 
 class Result(_Message):
@@ -70,14 +72,19 @@ _Kind = TypeVar("_Kind", bound=_Message)
 
 def play_line(number: int, request: Request, team_size: int, time_limit: float | None) -> str:
     message = {"type": "play", "id": number, "seed": request.seed, "team_size": team_size}
-    message |= {"watch": request.watch, "team": request.team.to_dict()}
+    message |= {"watch": request.watch, "team": _data(request.team, request.trace)}
     if request.opponent:
-        message["opponent"] = request.opponent.to_dict()
+        message["opponent"] = _data(request.opponent, request.trace)
     if time_limit:
         message["time_limit"] = time_limit
     if request.trace:
         message["trace"] = request.trace
     return json.dumps(message)
+
+
+def _data(team: Team, trace: int) -> dict[str, Any]:
+    """A trace has the readings of memory even if no tree uses them, for the search to build on."""
+    return team.to_dict() | ({"memory": True} if trace and team.language.memory else {})
 
 
 def read_hello(text: str) -> Hello:
@@ -123,11 +130,15 @@ def _check_trace(trace: list[Decision], request: Request) -> None:
         )
     language = request.team.language.to_dict()
     sensors = {*language["conditions"], *language["numbers"]}
+    if language.get("memory"):
+        actions = [parts_of(signature)[0] for signature in language["actions"]]
+        sensors |= {node.name for node in memory_nodes(actions)}
     ours, theirs = (team and _branch_counts(team) for team in (request.team, request.opponent))
     for decision in trace:
         if not (branches := theirs if decision.opponent else ours):
             raise GameFaultError("traced a decision of the opponent, in a game that has none")
         tree = decision.agent - 1 if len(branches) > 1 else 0
+        tree = tree if decision.tree is None else decision.tree
         if tree >= len(branches) or decision.branch >= branches[tree]:
             raise GameFaultError(
                 f"traced the branch {decision.branch} of the agent {decision.agent}, where the "
@@ -147,6 +158,11 @@ def differences(
             yield f"only {where} has {', '.join(sorted(only))}"
     if hello.team_size not in (None, team_size):
         yield f"the game has {count(hello.team_size or 0, 'agent')}, and the file {team_size:,}"
+    if language.memory and "memory" not in hello.features:
+        yield (
+            "the file has memory = true, and the game's hello lacks the feature 'memory'; "
+            "take the game's runtime from this release, or turn memory off"
+        )
     if has_opponent and "opponent" not in hello.features:
         yield (
             "the file has an opponent, and the game's hello lacks the feature 'opponent'; "

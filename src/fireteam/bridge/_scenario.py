@@ -264,14 +264,5 @@ class ExternalGame(RunScenario):
                 "give either command, which starts the game, or play, which names a Python "
                 "function; it goes at the top, before any table"
             )
-        for team in (self.search.start, self.opponent):
-            parsed_team(team, self)
+        self._game()  # This checks the teams to start from and to play against.
         return self
-
-
-def parsed_team(stored: _StoredTeam | None, settings: ExternalGame) -> Team | None:
-    if not stored:
-        return None
-    team = Team.parse(stored.trees, settings.language, stored.name)
-    team.trees_for(settings.team_size)
-    return team

@@ -118,7 +118,7 @@ def most_arguments(language: Language) -> tuple[int, int]:
 
 
 def nodes_of(language: Language, operation: Operation) -> list[Node]:
-    return [node for node in language.nodes if node.operation is operation]
+    return [node for node in language.nodes if node.operation is operation and not node.is_memory]
 
 
 def operations_in(team: Team) -> set[Operation]:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from fireteam._errors import InputError, quote, require_type, suggest
 from fireteam.exports import _btcpp, _c, _csharp, _dot, _gdscript, _json, _playbook, _py_trees
 from fireteam.trees import Team
+from fireteam.trees._memory import memory_in
 from fireteam.trees._playbook import Playbook
 
 _WRITERS: Mapping[str, Callable[[Team, str], str]] = {
@@ -18,6 +19,8 @@ _WRITERS: Mapping[str, Callable[[Team, str], str]] = {
     "dot": _dot.write,
 }
 TARGETS = tuple(_WRITERS)
+# The other targets are code that keeps nothing from one decision to the next.
+_WITH_MEMORY = ("json", "dot")
 
 
 def export(team: Team | Playbook, to: str, *, name: str | None = None) -> str:
@@ -34,7 +37,7 @@ def export(team: Team | Playbook, to: str, *, name: str | None = None) -> str:
         The text of the file.
 
     Raises:
-        InputError: There is no such target.
+        InputError: There is no such target, or it cannot say a word for memory that the team uses.
         TypeError: `team` is neither a `Team` nor a `Playbook`.
 
     Example:
@@ -50,6 +53,11 @@ def export(team: Team | Playbook, to: str, *, name: str | None = None) -> str:
     if target not in _WRITERS:
         raise InputError(f"there is no export to {quote(to)}{suggest(to, TARGETS)}")
     if isinstance(team, Team):
+        if target not in _WITH_MEMORY and (words := memory_in(team.trees)):
+            raise InputError(
+                f"{team.source}: it uses '{words[0]}', and an export to {target} has no memory; "
+                "export it to json for a runtime, or evolve with memory = false"
+            )
         return _WRITERS[target](team, _identifier(name or team.language.name))
     if target not in _playbook.WRITERS:
         raise InputError(f"a playbook exports to {', '.join(_playbook.WRITERS)}, not to {target}")

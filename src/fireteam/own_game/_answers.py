@@ -11,6 +11,7 @@ import numpy as np
 from fireteam._errors import GameFailedError, InputError, count, quote
 from fireteam.runs._game import FIGURE_NAMES
 from fireteam.search._trials import (
+    AGENT,
     TRACE_LIMIT,
     OpponentProbe,
     Probe,
@@ -132,7 +133,8 @@ def games_of(trials: Sequence[Trial], agents: int, opponent: Team | None = None)
     """List the trials' games. The `opponent` plays unless a trial brings its own."""
 
     def whole(team: Team) -> Team:
-        return Team(team.language, team.trees_for(agents), team.source)
+        classes = team.classes if len(team.classes) == agents else ()
+        return Team(team.language, team.trees_for(agents), team.source, classes=classes)
 
     games = []
     for trial in trials:
@@ -153,13 +155,22 @@ def results_of(trials: Sequence[Trial], answers: Sequence[Answer]) -> list[Resul
         if isinstance(trial, Traced):
             found.append(Results(scores, measures, traces=[*map(_trace_of, own)]))
         else:
-            readings = [heard.readings for answer in own for heard in answer.decisions]
+            readings = [
+                heard.readings | {AGENT: heard.tree} if trial.team.classes else heard.readings
+                for answer in own
+                for heard in answer.decisions
+            ]
             found.append(Results(scores, measures, readings=readings))
     return found
 
 
 def _trace_of(answer: Answer) -> list[TracedDecision]:
-    return [TracedDecision(*heard[1:]) for heard in sorted(answer.decisions)]
+    return [
+        TracedDecision(
+            it.agent, it.branch, it.readings, it.time, None if it.tree == it.agent else it.tree
+        )
+        for it in sorted(answer.decisions)
+    ]
 
 
 def checked_answer(given: object, game: Game) -> Answer:

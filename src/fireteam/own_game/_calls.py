@@ -20,6 +20,7 @@ from fireteam.own_game._answers import (
     failure,
 )
 from fireteam.runs._reach import Reach
+from fireteam.trees._memory import memory_in
 
 # It takes a team, any opponent and a seed or, in the batch form, a list of each.
 Play = Callable[..., Any]
@@ -72,7 +73,14 @@ def _call(play: Play, arguments: Iterable[object], games: Games) -> object:
         raise
     # Game loops often end with `sys.exit()`, which would silently end the caller too.
     except BaseException as error:
-        raise failure(f"raised {described(error)}", games) from error
+        raise failure(f"raised {described(error)}{_hint(error, games)}", games) from error
+
+
+def _hint(error: BaseException, games: Games) -> str:
+    is_missing = isinstance(error, KeyError) and error.args
+    if is_missing and error.args[0] in memory_in(tree for it in games for tree in it.team.trees):
+        return " (only a fireteam.trees.Squad supplies the words for memory, so decide with one)"
+    return ""
 
 
 def code_digest(play: Play) -> str:

@@ -11,7 +11,7 @@ from fireteam.runs._finished import Run
 from fireteam.runs._game import CodeGame
 from fireteam.runs._loop import RunLoop
 from fireteam.runs._progress import Observer, OnGeneration, told
-from fireteam.runs._scenario import CodeScenario
+from fireteam.runs._scenario import Classes, CodeScenario
 from fireteam.search._trials import Results, Trial
 from fireteam.storage._files import PathLike
 from fireteam.storage._folder import RUN, folder_for
@@ -27,6 +27,8 @@ class Evolution:
     Args:
         language: The words of your game.
         team_size: How many agents a team has.
+        classes: The classes of agent, which get a tree each. Each is a name, or a table as in a
+            game file's `[[team.classes]]`. They take the place of `team_size`.
         out: A new folder, in which the run is saved after each generation and gets a report.
         resume: Go on with the run in `out`, from its last whole generation.
         rules_version: Stored with a run. Another one tells fireteam that the game was edited.
@@ -58,6 +60,7 @@ class Evolution:
         language: Language,
         team_size: int = 1,
         *,
+        classes: Classes = (),
         out: PathLike | None = None,
         resume: bool = False,
         rules_version: int | str = 1,
@@ -66,9 +69,9 @@ class Evolution:
         **settings: Any,
     ) -> None:
         make_game = partial(CodeGame, rules=rules_version)
-        game = CodeScenario.of(language, team_size, make_game, **settings)._game()
+        game = CodeScenario.of(language, team_size, make_game, classes, **settings)._game()
         observer = observer or told(on_generation).get("observer") or Observer()
-        self._team_size, self._folder = team_size, folder_for(out, RUN, resume)
+        self._team_size, self._folder = game.scenario.team_size, folder_for(out, RUN, resume)
         self._result: Run | None = None
         loop = RunLoop(game, self._folder, resume, observer)
         self._work, self._witness = loop.work(), loop.witness

@@ -20,7 +20,7 @@ from fireteam.runs._finished import Run
 from fireteam.runs._game import CodeGame, Evaluator
 from fireteam.runs._progress import Observer, OnGeneration, told
 from fireteam.runs._pruning import prune
-from fireteam.runs._scenario import CodeScenario
+from fireteam.runs._scenario import Classes, CodeScenario
 from fireteam.trees import Language, Team
 
 
@@ -33,7 +33,7 @@ class OwnGame:
         play: `play(team, seed)` plays one game and returns its score, where higher is better, or
             a pair of the score and a dictionary of measures. The team has a tree for each agent.
             The result must depend on nothing but the two arguments.
-        team_size: How many agents a team has.
+        team_size: How many agents have a tree of their own. With 1, a `Squad` takes any number.
         processes: How many processes play. By default there is one for each core or, if
             `batched`, just this one.
         batched: `play` takes a list of teams and a list of seeds, with an entry for each game.
@@ -44,6 +44,8 @@ class OwnGame:
         opponent: With this, it is a game of two teams of one size and language, and `play` takes
             `(team, opponent, seed)` and scores the first. Teams are judged against this one. The
             search setting `coevolve` evolves further opponents.
+        classes: The classes of agent, which get a tree each. Each is a name, or a table as in a
+            game file's `[[team.classes]]`. They take the place of `team_size`.
 
     Raises:
         InputError: `team_size`, `processes` or `time_limit` is out of range, or the opponent
@@ -71,6 +73,7 @@ class OwnGame:
     rules_version: int | str = 1
     time_limit: float | None = None
     opponent: Team | None = None
+    classes: Classes = ()
 
     def __post_init__(self) -> None:
         check_threads(self.processes, "processes")
@@ -133,7 +136,7 @@ class OwnGame:
 
     def _scenario(self) -> CodeScenario:
         make_game = partial(_FunctionGame, self)
-        scenario = CodeScenario.of(self.language, self.team_size, make_game)
+        scenario = CodeScenario.of(self.language, self.team_size, make_game, self.classes)
         if self.opponent is None:
             return scenario
         return scenario.replace(opponent=scenario._game().fitted(self.opponent))

@@ -87,7 +87,7 @@ def check_traces(team: Team, results: Results, agents: int) -> None:
     # A tree for all serves any agent, even in a game that has more of them than its file says.
     trees = for_agents(team, agents).trees
     for decision in (each for trace in results.traces for each in trace):
-        tree = trees[decision.agent]
+        tree = trees[decision.place_in(team)]
         if (branches := _branches(tree, decision)) and decision.branch not in branches:
             raise DisagreementError(
                 f"the game's runtime does not decide as Python does. Agent {decision.agent + 1} "

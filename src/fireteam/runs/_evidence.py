@@ -46,7 +46,7 @@ def suspicions(evidence: Evidence, language: Language) -> Iterator[str]:
         yield evidence.not_repeatable
     yield from (_IGNORED[name] for name, matters in evidence.matters.items() if not matters)
     words = (node for node in language.nodes if node.operation is Operation.SENSE)
-    for name in (node.name for node in words):
+    for name in (node.name for node in words if not node.is_memory):
         if evidence.sensors is not None and name not in evidence.sensors:
             yield f"The sensor {name} is never set. Give it with each decision, or remove it."
         elif evidence.sensors and (value := evidence.sensors[name]) is not None:

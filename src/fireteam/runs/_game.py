@@ -14,7 +14,7 @@ from fireteam._errors import InputError, require_type, require_within
 from fireteam.runs._evaluation import Evaluation, means_of, scored
 from fireteam.runs._outcomes import HOW_TO_TELL_WINS, Outcomes
 from fireteam.runs._progress import Observer, Row
-from fireteam.runs._scenario import VALIDATION_GAMES, CodeScenario, RunScenario
+from fireteam.runs._scenario import VALIDATION_GAMES, CodeScenario, RunScenario, TeamSettings
 from fireteam.search._methods import SEARCHES
 from fireteam.search._search import LENGTH_FACTOR, Search
 from fireteam.search._settings import MAX_GAMES
@@ -24,6 +24,7 @@ from fireteam.storage._files import PathLike, read_text
 from fireteam.storage._scenario import OF_OWN_GAME
 from fireteam.trees import Language, Team
 from fireteam.trees._playbook import Playbook
+from fireteam.trees._team import with_classes
 
 # Every history has these figures, so no measure may take their names.
 FIGURE_NAMES = ("score", "nodes")
@@ -154,6 +155,8 @@ class Game:
         require_type(team, Team, "Team.load")
         if team.language != self.language:
             raise InputError(f"{team.source}: the team is not in the language of this game")
+        if self.classes:
+            team = with_classes(team, self.classes, self.scenario.team_size)
         team.trees_for(self.scenario.team_size)
         return team
 
@@ -281,21 +284,33 @@ class Game:
         ]
 
 
-class CodeGame(Game):
+class UsersGame(Game):
+    """A game whose settings give its classes, and the teams to start from and to play against."""
+
+    def take_teams(
+        self, team: TeamSettings, start: tuple[str, str] | None, opponent: tuple[str, str] | None
+    ) -> None:
+        """`start` and `opponent` are each a team's text and its source."""
+        self.classes = team.class_names
+        self.start, self.opponent = (
+            self.fitted(self.parse_team(*given)) if given else None for given in (start, opponent)
+        )
+        if opponent:
+            self.opposition = Opposition(team.size, classes=self.classes)
+
+
+class CodeGame(UsersGame):
     """The game of a `CodeScenario`. A subclass adds the code that plays it."""
 
     def __init__(self, scenario: CodeScenario, rules: object = 1) -> None:
         super().__init__(
             scenario,
             scenario._language,
-            opposition=Opposition(scenario.team_size) if scenario.opponent else None,
             rules=rules,
             validation_games=scenario.validation_games,
         )
-        self.start, self.opponent = (
-            self.fitted(self.parse_team(text, name)) if text else None
-            for name, text in [("start", scenario.start), ("opponent", scenario.opponent)]
-        )
+        texts = {"start": scenario.start, "opponent": scenario.opponent}
+        self.take_teams(scenario.team, *((it, name) if it else None for name, it in texts.items()))
 
 
 def unseen_seeds(stream: str, games: Sequence[int]) -> list[int]:

@@ -1,7 +1,8 @@
 """The settings that every game for trees has. Each kind of game adds its own."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Mapping
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Protocol, Self
 
@@ -11,8 +12,9 @@ from fireteam._errors import InputError, count, quote, require_type
 from fireteam.search._settings import MAX_GAMES, SearchSettings
 from fireteam.search.map_elites._settings import GallerySettings
 from fireteam.storage._scenario import BaseScenario
-from fireteam.storage._settings import Integer, Settings, setting, validate
+from fireteam.storage._settings import AnyCase, Integer, Settings, setting, validate
 from fireteam.trees import Language, Team
+from fireteam.trees._classes import checked_name
 
 if TYPE_CHECKING:
     from fireteam.runs._game import Game
@@ -63,8 +65,49 @@ class RunScenario(BaseScenario):
         return False
 
 
+# A program gives each class as a table of its settings, or as just its name.
+Classes = Sequence[str | Mapping[str, Any]]
+
+
+class ClassSettings(Settings):
+    name: Annotated[str, AnyCase, pydantic.AfterValidator(checked_name)]
+    count: Integer = setting(1, "agents, for a game that only numbers them", 1, MAX_AGENTS)
+
+
 class TeamSettings(Settings):
-    size: Integer = setting(1, "agents", 1, MAX_AGENTS)
+    classes: tuple[ClassSettings, ...] = setting((), 'such as [{name = "tank"}], with a tree each')
+    size: Integer = setting(1, "trees; with 1, it serves any number of agents", 1, MAX_AGENTS)
+
+    @pydantic.field_validator("classes", mode="before")
+    @classmethod
+    def _read_names(cls, given: object) -> object:
+        if not isinstance(given, list | tuple):
+            raise ValueError("should be a list: begin each class as in [[team.classes]]")
+        return [{"name": each} if isinstance(each, str) else each for each in given]
+
+    @pydantic.field_validator("classes")
+    @classmethod
+    def _check_classes(cls, classes: tuple[ClassSettings, ...]) -> tuple[ClassSettings, ...]:
+        for name, times in Counter(each.name for each in classes).items():
+            if times > 1:
+                raise ValueError(f"'{name}' is there twice")
+        if sum(each.count for each in classes) > MAX_AGENTS:
+            raise ValueError(f"they come to over the limit of {MAX_AGENTS:,} agents")
+        return classes
+
+    @pydantic.field_validator("size")
+    @classmethod
+    def _count_agents(cls, size: int, info: pydantic.ValidationInfo) -> int:
+        """Classes set the size. A size that is neither theirs nor the default is a mistake."""
+        total: int = sum(each.count for each in info.data.get("classes", ()))
+        if total and size not in (1, total):
+            raise ValueError(f"it is {size}, but the classes come to {total}; leave it out")
+        return total or size
+
+    @property
+    def class_names(self) -> tuple[str, ...]:
+        """Each agent's class, or nothing if the team has none."""
+        return tuple(each.name for each in self.classes for _ in range(each.count))
 
 
 def _team_text(given: object) -> str:
@@ -99,6 +142,7 @@ class CodeScenario(RunScenario):
         language: Language,
         team_size: int,
         make_game: Callable[["CodeScenario"], "Game"],
+        classes: Classes = (),
         **settings: Any,
     ) -> Self:
         """Make the scenario of the game that `make_game` builds from it."""
@@ -106,8 +150,8 @@ class CodeScenario(RunScenario):
             cause = f"should be from 1 to {MAX_AGENTS:,}, not {quote(team_size)}"
             raise InputError(f"team_size: {cause}")
         words = " ".join(node.name for node in language.nodes)
-        table = {"language": language.name, "words": words, "team": {"size": team_size}}
-        scenario = validate(cls, table, None)
+        team = {"size": team_size, "classes": classes}
+        scenario = validate(cls, {"language": language.name, "words": words, "team": team}, None)
         scenario._language, scenario._make_game = language, make_game
         return scenario.replace(**settings)
 

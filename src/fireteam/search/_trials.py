@@ -45,13 +45,20 @@ class TracedDecision(NamedTuple):
     """One decision in a game.
 
     `agent` counts from 0. `branch` is the place of the chosen action among the actions of the
-    agent's tree, and `readings` has each sensor that the game gave.
+    agent's tree, and `readings` has each sensor that the game gave. `tree` is the place of
+    that tree in the team, where the agent's number does not give it.
     """
 
     agent: int
     branch: int
     readings: Mapping[str, float]
     time: float | None = None
+    tree: int | None = None
+
+    def place_in(self, team: Team) -> int:
+        """Return the place in `team.trees` of the tree that decided."""
+        place = self.agent if self.tree is None else self.tree
+        return place if place < len(team.trees) else 0
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,7 +4,8 @@ from fireteam.trees._arrays import TreeArrays, to_arrays
 from fireteam.trees._compiler import decide
 from fireteam.trees._language import Language
 from fireteam.trees._nodes import Operation
+from fireteam.trees._squad import Squad
 from fireteam.trees._team import Team
 from fireteam.trees._tree import Tree
 
-__all__ = ["Language", "Operation", "Team", "Tree", "TreeArrays", "decide", "to_arrays"]
+__all__ = ["Language", "Operation", "Squad", "Team", "Tree", "TreeArrays", "decide", "to_arrays"]

@@ -5,6 +5,7 @@ import keyword
 import re
 
 from fireteam.trees._language import Language
+from fireteam.trees._memory import MEMORY_WORDS
 from fireteam.trees._nodes import Operation
 
 _WORD = re.compile(r"(#.*|\b\d[\d.]*(?:e[+-]?\d+)?|\w+)")
@@ -39,5 +40,7 @@ def _kind(piece: str, language: Language) -> str:
         return "number"
     if keyword.iskeyword(piece):
         return "keyword"
+    if language.memory and piece in MEMORY_WORDS:
+        return "sensor"
     node = language.by_name.get(piece)
     return _KINDS.get(node.operation, "") if node else ""

@@ -76,5 +76,6 @@ _SHAPES: Mapping[str, tuple[_Check, str]] = {
         _list_of(_list_of(_is_text, 2)),
         'a list of pairs, such as [["near", "seen"]]',
     ),
+    "memory": (lambda value: isinstance(value, bool), "true or false"),
     "without": (_list_of(_is_text), 'a list of names, such as ["power"]'),
 }

@@ -9,6 +9,7 @@ from collections.abc import Mapping, Sequence
 from fireteam._errors import count, quote, suggest
 from fireteam.trees import _nodes
 from fireteam.trees._language import Language
+from fireteam.trees._memory import ALLIES_DOING, DOING, MEMORY_WORDS, word_for
 from fireteam.trees._nodes import ACTION, CONDITION, NUMBER, Node, Operation, constant
 
 Nodes = tuple[Node, ...]
@@ -42,7 +43,7 @@ class MisreadError(Exception):
 
 
 def read_expression(source: ast.expr, wanted: str, language: Language) -> Nodes:
-    nodes = _read(source, wanted, language)
+    nodes = _read_memory(source, language) or _read(source, wanted, language)
     if nodes[0].type != wanted:
         hint = "; compare it with < or >" if (nodes[0].type, wanted) == (NUMBER, CONDITION) else ""
         raise MisreadError(
@@ -51,6 +52,15 @@ def read_expression(source: ast.expr, wanted: str, language: Language) -> Nodes:
             f"but {_article(wanted)} belongs here{hint}",
         )
     return nodes
+
+
+def _read_memory(source: ast.expr, language: Language) -> Nodes:
+    """Read a word such as `doing(retreat)`, which looks like a call and is one sensor."""
+    match source:
+        case ast.Call(ast.Name(family), [ast.Name(action)], []):
+            if node := language.by_name.get(word_for(family, action).lower()):
+                return (node,)
+    return ()
 
 
 def _read(source: ast.expr, wanted: str, language: Language) -> Nodes:
@@ -92,6 +102,13 @@ def _look_up(source: ast.expr, name: str, wanted: str, language: Language) -> No
         return constant(int(number[1]))
     if any(name.lower() == function.name for function in _nodes.FUNCTIONS):
         raise MisreadError(source, f"the language '{language.name}' has no {quote(name)}")
+    if name.lower() in MEMORY_WORDS and not language.memory:
+        raise MisreadError(source, f"{quote(name)} needs a language with memory = true")
+    if name.lower() in (DOING, ALLIES_DOING):
+        usage = [word for word in language.by_name if word.startswith(f"{name.lower()}(")]
+        if usage:
+            hint = suggest(ast.unparse(source), usage)
+            raise MisreadError(source, f"{quote(name)} takes the name of one action{hint}")
     # A condition may begin with a number, as in `health > 10`.
     kinds = (wanted, NUMBER) if wanted == CONDITION else (wanted,)
     words = (Operation.ACT, Operation.SENSE, Operation.CHOICE)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from fireteam.trees._deciding import LARGEST, calculate
 from fireteam.trees._language import Language
-from fireteam.trees._nodes import GREATER, Operation
+from fireteam.trees._nodes import CONDITION, GREATER, NUMBER, Operation
 from fireteam.trees._parts import Part
 
 Range = tuple[float, float]
@@ -62,6 +62,8 @@ class Facts(NamedTuple):
     def assuming(self, test: Part, holds: bool) -> "Facts":
         """Return the facts in the branch that is taken when the test holds, or when it fails."""
         if not test.arguments:
+            if test.node.is_memory and holds:
+                return self._with_last_action(test.key)
             return self._with_sensed(test.key, holds)
         if test.operation is Operation.NOT:
             return self.assuming(test.arguments[0], not holds)
@@ -70,6 +72,12 @@ class Facts(NamedTuple):
         if holds == (test.operation is Operation.AND):
             return self.assuming(test.arguments[0], holds).assuming(test.arguments[1], holds)
         return Facts(self.language, {**self.truths, test.key: holds}, self.ranges)
+
+    def _with_last_action(self, name: str) -> "Facts":
+        """An agent has one last action, so where one `doing` holds, the others fail."""
+        every = (it.name for it in self.language.nodes if it.is_memory and it.type == CONDITION)
+        truths = {each: each == name for each in every} | {name: True, **self.truths}
+        return Facts(self.language, truths, self.ranges)
 
     def _with_sensed(self, name: str, holds: bool) -> "Facts":
         if name in self.truths:
@@ -96,7 +104,8 @@ class Facts(NamedTuple):
 def facts_of(language: Language) -> Facts:
     """Return the facts that hold at the root of every tree in the language."""
     ranges = {name: (max(low, -LARGEST), min(high, LARGEST)) for name, low, high in language.ranges}
-    return Facts(language, {}, ranges)
+    counts = (node.name for node in language.nodes if node.is_memory and node.type == NUMBER)
+    return Facts(language, {}, ranges | dict.fromkeys(counts, (0, LARGEST)))
 
 
 def _greater(left: Part, right: Part) -> str:

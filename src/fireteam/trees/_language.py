@@ -11,6 +11,7 @@ from typing import Any
 
 from fireteam._errors import InputError, quote, suggest
 from fireteam.trees._declaration import checked_declaration, plain_number
+from fireteam.trees._memory import ALLIES_DOING, DOING, MEMORY_WORDS, memory_nodes, parts_of
 from fireteam.trees._nodes import (
     ACTION,
     ARITHMETIC,
@@ -48,6 +49,8 @@ class Language:
         ranges: The least and greatest reading of some of the `numbers`. Simplifying relies on it.
         implications: Pairs of conditions: whenever the first is true, so is the second.
             Simplifying relies on these too.
+        memory: Adds `doing(action)`, `doing_for` and `allies_doing(action)`, whose readings a
+            `Squad` supplies.
 
     Attributes:
         nodes: The language's own words, then the operators and constants.
@@ -77,6 +80,7 @@ class Language:
     implications: tuple[tuple[str, str], ...]
     # These are kept out of `nodes`, since the paper's search draws from those by position.
     functions: tuple[Node, ...] = ()
+    memory: bool = False
 
     def __init__(
         self,
@@ -89,14 +93,16 @@ class Language:
         constants: Sequence[float] = (1, 2, 3, 5, 10, 100, 200, 500, 1000),
         ranges: Mapping[str, tuple[float, float]] | None = None,
         implications: Sequence[tuple[str, str]] = (),
+        memory: bool = False,
     ) -> None:
-        object.__setattr__(self, "name", name)
+        vars(self).update(name=name, memory=bool(memory))
         choices = choices or {}
         for words in (actions, conditions, numbers, *choices.values()):
             if isinstance(words, str):
                 raise self._error(f"{quote(words)} should be a list of names")
         sensors = [(word, CONDITION) for word in conditions] + [(word, NUMBER) for word in numbers]
         own = [_action(signature, index) for index, signature in enumerate(actions)]
+        recalled = memory_nodes([node.name for node in own], len(sensors)) if memory else []
         own += [
             Node(word, Operation.SENSE, kind, operand=index)
             for index, (word, kind) in enumerate(sensors)
@@ -107,10 +113,10 @@ class Language:
             for index, word in enumerate(words)
         ]
         # With no number to sense, a comparison could only ever give one answer.
-        operators = ARITHMETIC if numbers else ()
-        has_numbers = bool(numbers) or any(NUMBER in node.arguments for node in own)
+        operators = ARITHMETIC if numbers or memory else ()
+        has_numbers = bool(operators) or any(NUMBER in node.arguments for node in own)
         literals = [*map(constant, dict.fromkeys(constants))] if has_numbers else []
-        object.__setattr__(self, "nodes", (*own, *LOGIC, *operators, *literals))
+        object.__setattr__(self, "nodes", (*own, *recalled, *LOGIC, *operators, *literals))
         taken = {node.name for node in own}
         object.__setattr__(self, "functions", tuple(f for f in FUNCTIONS if f.name not in taken))
         bounds = tuple((word, low, high) for word, (low, high) in (ranges or {}).items())
@@ -128,6 +134,7 @@ class Language:
             "constants": [plain_number(node.operand) for node in literals],
             "ranges": {word: [plain_number(low), plain_number(high)] for word, low, high in bounds},
             "implications": [list(pair) for pair in self.implications],
+            **({"memory": True} if memory else {}),
         }
 
     @classmethod
@@ -173,6 +180,7 @@ class Language:
 
         Args:
             names: The names of nodes or functions, such as `"power"`, `"abs"` or `"1000"`.
+                `"doing"` and `"allies_doing"` stand for those words with every action.
 
         Returns:
             A language without them, and without any node that could then not be completed.
@@ -180,10 +188,11 @@ class Language:
         Raises:
             InputError: A name is unknown, or no tree could decide anything with what is left.
         """
+        known = [*self.by_name, *(DOING, ALLIES_DOING) * self.memory]
         for name in names:
-            if name not in self.by_name:
-                raise InputError(f"there is no node {quote(name)}{suggest(name, self.by_name)}")
-        nodes = [node for node in self.nodes if node.name not in names]
+            if name not in known:
+                raise InputError(f"there is no node {quote(name)}{suggest(name, known)}")
+        nodes = [node for node in self.nodes if {node.name, *parts_of(node.name)}.isdisjoint(names)]
         depths = _least_depths(nodes)
         senses = {node.type for node in nodes if node.operation is Operation.SENSE}
         can_test = CONDITION in senses or (senses and (GREATER in nodes or SMALLER in nodes))
@@ -201,6 +210,7 @@ class Language:
         narrower = object.__new__(Language)
         vars(narrower).update(
             name=self.name,
+            memory=self.memory,
             nodes=kept,
             functions=tuple(node for node in self.functions if node.name not in names),
             _declaration=declaration,
@@ -224,6 +234,7 @@ class Language:
             if not _NAME.fullmatch(word) or keyword.iskeyword(word):
                 raise self._error(f"{quote(word)} should be a lower-case Python name")
         taken = [node.name for node in (*LOGIC, *ARITHMETIC)] + words
+        taken += MEMORY_WORDS * self.memory
         for word in words:
             if taken.count(word) > 1:
                 raise self._error(f"the name '{word}' is already taken")

@@ -15,6 +15,8 @@ from fireteam.trees._tree import Tree
 
 # A game gives the time of a decision under this name, beside the sensors.
 _TIME = "time"
+# A squad gives the number of the agent under this name, since several may share a tree.
+DECIDER = "Decider"
 # For a probe, a tree keeps at most this many decisions, and a team twice as many.
 _MOST_READINGS = 24
 # For a trace, a team's trees together keep at most this many while the game goes on.
@@ -29,6 +31,7 @@ class Heard(NamedTuple):
     branch: int
     readings: dict[str, float]
     time: float | None
+    tree: int
 
 
 class ListeningTree(Tree):
@@ -42,8 +45,9 @@ class ListeningTree(Tree):
         vars(self).update(tree.__getstate__(), _is_traced=is_traced)
         self._most, self._clock = most, clock
         self._numbered, self._actions = _numbered(tree)
-        self._calls, self._stride = 0, 1
-        self.kept: list[tuple[int, int, dict[str, Any]]] = []
+        self._calls: dict[object, int] = {}
+        self._stride = 1
+        self.kept: list[tuple[int, int, dict[str, Any], int]] = []
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Tree) and self.nodes == other.nodes
@@ -57,14 +61,25 @@ class ListeningTree(Tree):
         number, *arguments = decide(self._numbered, sensors)
         branch = int(number)
         # Another kind of mapping might work its values out, which could change the game.
-        if self._calls % self._stride == 0 and isinstance(sensors, dict):
-            self.kept.append((next(self._clock), branch, dict.copy(sensors)))
-            if len(self.kept) > self._most:
-                self.kept, self._stride = self.kept[::2], 2 * self._stride
-                # A probe's stride stays odd, in case two agents take turns with one tree.
-                self._stride += not self._is_traced
-        self._calls += 1
+        if isinstance(sensors, dict):
+            self._note(branch, sensors)
         return self._actions[branch], *arguments
+
+    def _note(self, branch: int, sensors: dict[str, Any]) -> None:
+        # Each agent has its own count, so that the sample misses none of those who take turns.
+        agent = dict.get(sensors, DECIDER)
+        call = self._calls.get(agent, len(self._calls))
+        self._calls[agent] = call + 1
+        if call % self._stride == 0:
+            self.kept.append((next(self._clock), branch, dict.copy(sensors), call))
+        if len(self.kept) <= self._most:
+            return
+        if self._is_traced:
+            self._stride *= 2
+            self.kept = [each for each in self.kept if each[-1] % self._stride == 0]
+        else:
+            # A probe's stride stays odd, in case agents take turns with no squad to name them.
+            self.kept, self._stride = self.kept[::2], 2 * self._stride + 1
 
 
 @lru_cache(maxsize=256)
@@ -89,16 +104,17 @@ def listening(team: Team, trace: int | None = None) -> Team:
 def decisions_of(team: Team, trace: int | None = None) -> list[Heard]:
     """Return an even sample of what `listening(team, trace)` decided, agent by agent."""
     kept = [
-        (agent, *decision)
-        for agent, tree in enumerate(team.trees)
+        (given.get(DECIDER, place + 1) - 1, order, branch, given, place)
+        for place, tree in enumerate(team.trees)
         if isinstance(tree, ListeningTree)
-        for decision in tree.kept
+        for order, branch, given, _ in tree.kept
     ]
+    kept.sort(key=lambda decision: decision[:2])
     stride = max(len(kept) - 1, 0) // trace + 1 if trace else len(kept) // (2 * _MOST_READINGS) + 1
     names = [node.name for node in team.language.nodes if node.operation is Operation.SENSE]
     return [
-        Heard(order, agent, branch, _numbers(given, names), _numbers(given, [_TIME]).get(_TIME))
-        for agent, order, branch, given in kept[::stride]
+        Heard(order, agent, branch, _numbers(it, names), _numbers(it, [_TIME]).get(_TIME), place)
+        for agent, order, branch, it, place in kept[::stride]
     ]
 
 

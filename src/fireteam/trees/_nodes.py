@@ -50,6 +50,8 @@ class Node:
     arguments: tuple[str, ...] = ()
     # This is a constant's value, or the position of a sensor, action or choice in its language.
     operand: float = 0.0
+    # Whether this is a sensor whose reading comes from the squad's memory, and not from the game.
+    is_memory: bool = False
 
     def __hash__(self) -> int:
         # A name all but identifies a node, and Python keeps the hash of a string.

@@ -20,6 +20,7 @@ from fireteam.trees._compiler import compile_team
 from fireteam.trees._deciding import Decision, Sensors
 from fireteam.trees._declaration import plain_number
 from fireteam.trees._language import Language
+from fireteam.trees._memory import memory_in
 from fireteam.trees._nodes import CONDITION, NUMBER, Node, Operation
 from fireteam.trees._parsing import parse_functions
 from fireteam.trees._printing import agent_names, function_text
@@ -211,7 +212,7 @@ class Team:
         """
 
         def words(operation: Operation) -> list[Node]:
-            return [node for node in self.language.nodes if node.operation is operation]
+            return [n for n in self.language.nodes if n.operation is operation and not n.is_memory]
 
         def entry(node: Node) -> float | str:
             return plain_number(node.operand) if node.operation is Operation.CONSTANT else node.name
@@ -231,6 +232,7 @@ class Team:
             "choices": choices,
             "trees": [[entry(node) for node in tree.nodes] for tree in self._written],
             **({"classes": list(self.classes)} if self.classes else {}),
+            **({"memory": True} if memory_in(self._written) else {}),
         }
 
     def __str__(self) -> str:
@@ -251,6 +253,28 @@ def for_agents(team: Team, agents: int) -> Team:
     trees = team.trees_for(agents)
     is_one_for_all = isinstance(team.trees, OneForAll) and not team.classes
     return replace(team, trees=OneForAll(trees)) if is_one_for_all else team
+
+
+def with_classes(team: Team, classes: tuple[str, ...], size: int) -> Team:
+    """Give each agent the tree that has the name of its class, if the team names its trees so."""
+    if classes and team.classes == classes:
+        return team
+    if len(team._written) == 1:
+        return Team(team.language, team.trees[:1], team.source)
+    if team.classes and not classes and len(team.trees) != size:
+        raise InputError(
+            f"{team.source}: the team is for the classes {classes_text(team.classes)}, but the "
+            f"side has {count(size, 'agent')} and no classes; name a scenario that has them"
+        )
+    names = team.classes or team.function_names
+    is_by_agent = not team.classes and set(names) <= set(agent_names(len(names)))
+    if not classes or is_by_agent or len(names) != len(team.trees):
+        return team
+    try:
+        trees = trees_of_classes(classes, names, team.trees)
+    except InputError as error:
+        raise InputError(f"{team.source}: {error}") from None
+    return Team(team.language, trees, team.source, classes=classes)
 
 
 def function_names(team: Team) -> list[str]:

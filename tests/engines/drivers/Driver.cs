@@ -52,6 +52,12 @@ static class Driver
                 return null;
             case "decide":
                 return Decide(step);
+            case "remove":
+                team.Remove((int)step["agent"].Number);
+                return null;
+            case "clear":
+                team.Clear();
+                return null;
             default:
                 return AskPlaybook(step);
         }
@@ -136,7 +142,7 @@ static class Driver
     {
         double[] sensors = Array.ConvertAll(
             Names(step["sensors"]), hex => BitConverter.ToDouble(Convert.FromHexString(hex)));
-        Decision decision = team.Decide((int)step["agent"].Number, sensors);
+        Decision decision = team.Decide((int)step["agent"].Number, sensors, step["class"].Text);
         Array.Clear(sensors); // A decision must not depend on the array afterwards.
         string signature = language.Actions.First(each => Language.NameOf(each) == decision.Action);
         return Language.ArgumentsOf(signature)

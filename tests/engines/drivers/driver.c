@@ -34,9 +34,14 @@ static bool decide(Json *step) {
     for (Json *hex = fireteam__json_get(step, "sensors", FIRETEAM__ARRAY)->first; hex;
          hex = hex->next)
         for (int at = 0; at < 16; at += 2) sscanf(hex->text + at, "%2hhx", byte++);
-    fireteam_decision decision = fireteam_decide(team, whole(step, "agent"), sensors);
+    int agent = whole(step, "agent");
+    const char *name = fireteam__json_get_text(step, "class");
+    fireteam_decision decision = *name ? fireteam_decide_as(team, agent, sensors, name)
+                                       : fireteam_decide(team, agent, sensors);
+    if (decision.action == FIRETEAM_NO_ACTION && *name && agent > 0)
+        return fireteam__fail(&error, "no class '%s'", name);
     if (decision.action == FIRETEAM_NO_ACTION)
-        return fireteam__fail(&error, "there is no agent %d", whole(step, "agent"));
+        return fireteam__fail(&error, "there is no agent %d", agent);
     char word[FIRETEAM__MAX_WORD];
     fireteam__append(&out, "[");
     for (int at = 0; fireteam__word(language.actions[decision.action], at, word); at++) {
@@ -189,7 +194,10 @@ static bool answer(Json *step) {
         return (team = loaded = fireteam_team_load(path, &language, &error)) != NULL;
     }
     if (strcmp(verb, "decide") == 0) return decide(step);
-    return ask_playbook(step, verb, path);
+    if (strcmp(verb, "remove") == 0) fireteam_remove(team, whole(step, "agent"));
+    else if (strcmp(verb, "clear") == 0) fireteam_clear(team);
+    else return ask_playbook(step, verb, path);
+    return true;
 }
 
 int main(void) {

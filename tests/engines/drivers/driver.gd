@@ -35,8 +35,18 @@ func _decide(step: Dictionary) -> Variant:
 	var sensors := {}
 	for sensor in squad.conditions + squad.numbers:
 		sensors[sensor] = step.sensors[sensors.size()].hex_decode().decode_double(0)
-	var decision := squad.decide(step.agent, sensors)
+	var decision := squad.decide(step.agent, sensors, step.get("class", ""))
 	return decision if decision else {"error": squad.error_message}
+
+
+func _remove(step: Dictionary) -> Variant:
+	squad.remove(step.agent)
+	return null
+
+
+func _clear(_step: Dictionary) -> Variant:
+	squad.clear()
+	return null
 
 
 func _outcome(status: Error) -> Variant:

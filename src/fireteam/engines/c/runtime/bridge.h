@@ -67,9 +67,12 @@ static inline void fireteam__write_finite(fireteam__buffer *out, const char *nam
 }
 
 /* A search that went on would tune a tree that is never played, so this ends the program. */
-static inline void fireteam__refuse_agent(int agent, int size) {
+static inline void fireteam__refuse_agent(int agent, int size, const char *class_name) {
     fireteam_error error;
-    fireteam__fail(&error, "there is no agent %d; agents count from 1 to %d", agent, size);
+    const char *no_agent = size ? "there is no agent %d; agents count from 1 to %d"
+                                : "there is no agent %d; agents count from 1";
+    if (class_name) fireteam__fail(&error, "the team has no class '%s'", class_name);
+    else fireteam__fail(&error, no_agent, agent, size);
     fireteam__send_error(&error);
     exit(EXIT_FAILURE);
 }
@@ -82,7 +85,7 @@ static inline void fireteam_measure(fireteam_request *request, const char *name,
 static inline void fireteam__send_hello(const fireteam_language *language) {
     fireteam__buffer hello = fireteam__message("hello");
     fireteam__write_member(&hello, "protocol", 1);
-    fireteam__append(&hello, ",\"features\":[\"trace\",\"opponent\"]");
+    fireteam__append(&hello, ",\"features\":[\"trace\",\"opponent\",\"memory\"]");
     if (language->team_size > 0) fireteam__write_member(&hello, "team_size", language->team_size);
     fireteam__write_names(&hello, "actions", language->actions);
     fireteam__write_names(&hello, "conditions", language->conditions);

@@ -1,7 +1,7 @@
 /* A team: loading what `fireteam export --to json` writes, and asking it what to do. */
 
 #include "json.h"
-#include "language.h"
+#include "memory.h"
 #include "tree.h"
 
 #define FIRETEAM_NO_ACTION (-1)
@@ -19,7 +19,7 @@ typedef struct fireteam_team fireteam_team;
 
 /* What hears of each decision, while the bridge traces a game. */
 typedef struct {
-    void (*note)(const fireteam_team *team, int agent, const fireteam__node *nodes, int action,
+    void (*note)(const fireteam_team *team, int agent, const fireteam__tree *tree, int action,
                  const double *sensors);
     double time;
 } fireteam__listener;
@@ -28,10 +28,11 @@ struct fireteam_team {
     fireteam__tree *trees;
     int tree_count;
     int size; /* How many agents it has, or 0 if one tree serves any number. */
-    /* Only the bridge sets these: to count actions, trace, and hear of an agent out of range. */
+    fireteam__memory *memory; /* It is NULL if the trees have no words for memory. */
+    /* Only the bridge sets these: to count actions, trace, and hear of an unknown agent. */
     bool counting;
     fireteam__listener *listener;
-    void (*refuse)(int agent, int size);
+    void (*refuse)(int agent, int size, const char *class_name);
 };
 
 #define FIRETEAM__TEAM_FORMAT 1
@@ -58,8 +59,9 @@ static const char *const fireteam__operators[][2] = {
 
 /* Makes `node` the word of this name and type. Gives its signature, or NULL if there is none.
  * The game's own words come first, since one of them may be called `min`. */
-static inline const char *fireteam__look_up(const fireteam_language *language, const char *name,
-                                            const char *type, fireteam__node *node) {
+static inline const char *fireteam__look_up(const fireteam_language *language, bool has_memory,
+                                            const char *name, const char *type,
+                                            fireteam__node *node) {
     if (strcmp(type, "action") == 0) {
         node->operation = FIRETEAM__ACT;
         node->index = fireteam__find_signature(language->actions, name);
@@ -74,6 +76,7 @@ static inline const char *fireteam__look_up(const fireteam_language *language, c
         node->operation = FIRETEAM__CHOICE;
         node->index = fireteam__find_choice(language, type, name);
     }
+    if (node->index < 0 && has_memory) node->index = fireteam__find_memory(language, name, type);
     if (node->index >= 0)
         return node->operation == FIRETEAM__ACT ? language->actions[node->index] : "";
     for (int operation = 0; operation < FIRETEAM__ACT; operation++) {
@@ -88,9 +91,9 @@ static inline const char *fireteam__look_up(const fireteam_language *language, c
 }
 
 /* Adds one subtree of this type to the tree, from the entries at `*next`. */
-static inline bool fireteam__read_subtree(const fireteam_language *language, fireteam__tree *tree,
-                                          const fireteam__json **next, const char *type, int depth,
-                                          fireteam_error *error) {
+static inline bool fireteam__read_subtree(const fireteam_language *language, bool has_memory,
+                                          fireteam__tree *tree, const fireteam__json **next,
+                                          const char *type, int depth, fireteam_error *error) {
     const fireteam__json *entry = *next;
     if (!entry) return fireteam__fail(error, "it ends where a word of type '%s' is due", type);
     if (depth > FIRETEAM__MAX_TREE_DEPTH)
@@ -100,7 +103,7 @@ static inline bool fireteam__read_subtree(const fireteam_language *language, fir
     fireteam__node *node = &tree->nodes[tree->count++];
     const char *signature = NULL;
     if (entry->kind == FIRETEAM__STRING) {
-        signature = fireteam__look_up(language, entry->text, type, node);
+        signature = fireteam__look_up(language, has_memory, entry->text, type, node);
     } else if (entry->kind == FIRETEAM__NUMBER && strcmp(type, "number") == 0) {
         node->operation = FIRETEAM__CONSTANT;
         node->constant = entry->number;
@@ -114,25 +117,31 @@ static inline bool fireteam__read_subtree(const fireteam_language *language, fir
         if (index > FIRETEAM_MAX_ARGUMENTS)
             return fireteam__fail(error, "'%s' is over the limit of %d arguments", entry->text,
                                   FIRETEAM_MAX_ARGUMENTS);
-        if (!fireteam__read_subtree(language, tree, next, argument, depth + 1, error)) return false;
+        if (!fireteam__read_subtree(language, has_memory, tree, next, argument, depth + 1, error))
+            return false;
     }
     node->end = tree->count;
     return true;
 }
 
-static inline bool fireteam__read_tree(const fireteam_language *language, fireteam__tree *tree,
-                                       const fireteam__json *entries, fireteam_error *error) {
+static inline bool fireteam__read_tree(const fireteam_language *language, bool has_memory,
+                                       fireteam__tree *tree, const fireteam__json *entries,
+                                       fireteam_error *error) {
     if (entries->kind != FIRETEAM__ARRAY) return fireteam__fail(error, "it should be a list");
     const fireteam__json *next = entries->first;
     tree->nodes = FIRETEAM__NEW(fireteam__node, entries->count);
-    if (!fireteam__read_subtree(language, tree, &next, "action", 1, error)) return false;
+    if (!fireteam__read_subtree(language, has_memory, tree, &next, "action", 1, error)) return false;
     return !next || fireteam__fail(error, "it goes on after its last action");
 }
 
 /* Frees a team. It may be NULL. */
 static inline void fireteam_team_free(fireteam_team *team) {
     if (!team) return;
-    for (int index = 0; index < team->tree_count; index++) free(team->trees[index].nodes);
+    for (int index = 0; index < team->tree_count; index++) {
+        free(team->trees[index].nodes);
+        free(team->trees[index].class_name);
+    }
+    fireteam__free_memory(team->memory);
     free(team->trees);
     free(team);
 }
@@ -155,10 +164,16 @@ static inline fireteam_team *fireteam__read_team(const fireteam__json *file,
     }
     fireteam_team *team = FIRETEAM__NEW(fireteam_team, 0);
     team->trees = FIRETEAM__NEW(fireteam__tree, trees->count);
-    team->size = trees->count > 1 ? trees->count : size;
+    team->size = trees->count > 1 ? trees->count : size > 1 ? size : 0;
+    const fireteam__json *memory = fireteam__json_get(file, "memory", FIRETEAM__BOOLEAN);
+    if (memory && memory->number > 0) team->memory = fireteam__new_memory(language);
+    const fireteam__json *classes = fireteam__json_get(file, "classes", FIRETEAM__ARRAY);
+    const fireteam__json *name = classes ? classes->first : NULL;
     for (const fireteam__json *entries = trees->first; entries; entries = entries->next) {
-        if (fireteam__read_tree(language, &team->trees[team->tree_count++], entries, error))
-            continue;
+        fireteam__tree *tree = &team->trees[team->tree_count++];
+        if (name && name->text) tree->class_name = fireteam__copy(name->text, strlen(name->text));
+        if (name) name = name->next;
+        if (fireteam__read_tree(language, team->memory != NULL, tree, entries, error)) continue;
         char place[32];
         snprintf(place, sizeof place, "tree %d", team->tree_count);
         fireteam__fail_at(error, place);
@@ -193,21 +208,34 @@ static inline void fireteam_set_time(const fireteam_team *team, double time) {
     if (team->listener) team->listener->time = time;
 }
 
-/* What an agent should do. `sensors` holds the language's conditions, as 1 or 0, and then its
- * numbers. Agents count from 1, and one that the team does not have gets FIRETEAM_NO_ACTION.
- * This allocates nothing, and outside the bridge it changes nothing, so threads may share a team.
- */
-static inline fireteam_decision fireteam_decide(const fireteam_team *team, int agent,
-                                                const double *sensors) {
+/* The tree of a class or, with no class, of an agent. It is NULL if the team has no such tree. */
+static inline const fireteam__tree *fireteam__tree_for(const fireteam_team *team, int agent,
+                                                       const char *class_name) {
+    const fireteam__tree *first = team->trees;
+    if (agent < 1 || (!class_name && team->size > 0 && agent > team->size)) return NULL;
+    if (!class_name) return team->tree_count > 1 ? first + agent - 1 : first;
+    if (team->tree_count == 1 && !first->class_name) return first;
+    for (const fireteam__tree *tree = first; tree < first + team->tree_count; tree++)
+        if (tree->class_name && strcmp(tree->class_name, class_name) == 0) return tree;
+    return NULL;
+}
+
+/* As fireteam_decide, by the tree of a class. The agent may then have any number from 1. */
+static inline fireteam_decision fireteam_decide_as(const fireteam_team *team, int agent,
+                                                   const double *sensors, const char *class_name) {
     fireteam_decision decision = {FIRETEAM_NO_ACTION, {{0, 0}}};
-    if (agent < 1 || (team->size > 0 && agent > team->size)) {
-        if (team->refuse) team->refuse(agent, team->size);
+    const fireteam__tree *tree = fireteam__tree_for(team, agent, class_name);
+    if (!tree) {
+        if (team->refuse) team->refuse(agent, team->size, agent < 1 ? NULL : class_name);
         return decision;
     }
-    fireteam__node *nodes = team->trees[team->tree_count > 1 ? agent - 1 : 0].nodes;
+    fireteam__node *nodes = tree->nodes;
+    fireteam__last *last = team->memory ? fireteam__last_of(team->memory, agent) : NULL;
+    if (last) sensors = fireteam__recall(team->memory, last, sensors);
     int action = fireteam__find_action(nodes, sensors);
+    if (last) fireteam__remember(team->memory, last, nodes[action].index);
     if (team->counting) nodes[action].fired++;
-    if (team->listener) team->listener->note(team, agent, nodes, action, sensors);
+    if (team->listener) team->listener->note(team, agent, tree, action, sensors);
     decision.action = nodes[action].index;
     for (int at = action + 1, index = 0; at < nodes[action].end; at = nodes[at].end, index++) {
         if (nodes[at].operation == FIRETEAM__CHOICE)
@@ -215,4 +243,24 @@ static inline fireteam_decision fireteam_decide(const fireteam_team *team, int a
         else decision.arguments[index].number = fireteam__value(nodes, at, sensors);
     }
     return decision;
+}
+
+/* What an agent should do. `sensors` holds the language's conditions, as 1 or 0, and then its
+ * numbers. Agents count from 1, and one that the team does not have gets FIRETEAM_NO_ACTION.
+ * For a team with no words for memory, this allocates nothing, and outside the bridge it changes
+ * nothing, so threads may share that team. */
+static inline fireteam_decision fireteam_decide(const fireteam_team *team, int agent,
+                                                const double *sensors) {
+    return fireteam_decide_as(team, agent, sensors, NULL);
+}
+
+/* Forgets an agent that has died or left, so that allies_doing no longer counts it. */
+static inline void fireteam_remove(const fireteam_team *team, int agent) {
+    if (team->memory) fireteam__forget(team->memory, fireteam__last_of(team->memory, agent));
+}
+
+/* Forgets every agent, for a new game with the same team. */
+static inline void fireteam_clear(const fireteam_team *team) {
+    while (team->memory && team->memory->count)
+        fireteam__forget(team->memory, team->memory->agents);
 }

@@ -34,13 +34,15 @@ typedef struct {
 #define FIRETEAM__GOLDEN_STEP 0x9E3779B97F4A7C15ULL
 
 static inline char *fireteam__decision_text(const fireteam__trace *trace, const fireteam_team *team,
-                                            int agent, int branch, const double *sensors) {
+                                            int agent, int tree, int branch,
+                                            const double *sensors) {
     const fireteam_language *language = trace->language;
     int conditions = fireteam__count(language->conditions);
     fireteam__buffer out = {NULL, 0, 0};
     fireteam__append(&out, "{");
     fireteam__write_member(&out, "agent", agent);
     fireteam__write_member(&out, "branch", branch);
+    if (team->tree_count > 1 && tree != agent - 1) fireteam__write_member(&out, "tree", tree);
     if (isfinite(trace->listener.time)) fireteam__write_member(&out, "time", trace->listener.time);
     if (team == trace->opponent) fireteam__append(&out, ",\"opponent\":true");
     fireteam__append(&out, ",\"readings\":{");
@@ -51,6 +53,9 @@ static inline char *fireteam__decision_text(const fireteam__trace *trace, const 
     for (int at = 0; language->numbers && language->numbers[at]; at++)
         fireteam__write_member(&out, language->numbers[at],
                                fireteam__finite(sensors[conditions + at]));
+    char word[2 * FIRETEAM__MAX_WORD];
+    for (int at = 0; team->memory && fireteam__memory_word(language, at, word); at++)
+        fireteam__write_member(&out, word, sensors[team->memory->sensors + at]);
     fireteam__append(&out, "}}");
     return out.text;
 }
@@ -66,15 +71,15 @@ static inline void fireteam__thin(fireteam__trace *trace) {
     trace->count = count;
 }
 
-static inline void fireteam__note(const fireteam_team *team, int agent, const fireteam__node *nodes,
+static inline void fireteam__note(const fireteam_team *team, int agent, const fireteam__tree *tree,
                                   int action, const double *sensors) {
     fireteam__trace *trace = (fireteam__trace *)team->listener;
     while (FIRETEAM__TAKE(&trace->lock)) continue;
     fireteam__traced decision = {trace->decisions++ * FIRETEAM__GOLDEN_STEP, NULL};
     if (decision.rank <= trace->ceiling) {
-        int branch = 0;
-        for (int at = 0; at < action; at++) branch += nodes[at].operation == FIRETEAM__ACT;
-        decision.text = fireteam__decision_text(trace, team, agent, branch, sensors);
+        int branch = 0, place = (int)(tree - team->trees);
+        for (int at = 0; at < action; at++) branch += tree->nodes[at].operation == FIRETEAM__ACT;
+        decision.text = fireteam__decision_text(trace, team, agent, place, branch, sensors);
         trace->kept[trace->count++] = decision;
         while (trace->count > trace->most) fireteam__thin(trace);
     }

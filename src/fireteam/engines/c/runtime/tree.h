@@ -36,6 +36,7 @@ typedef struct {
 typedef struct {
     fireteam__node *nodes;
     int count;
+    char *class_name; /* It is NULL if the team has no classes. */
 } fireteam__tree;
 
 /* Every value in a tree is finite: an overflow is the largest double, and NaN is 0. */

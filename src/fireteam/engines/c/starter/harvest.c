@@ -139,7 +139,10 @@ void harvest_step(Harvest *game, const fireteam_team *team) {
         Unit *agent = &game->agents[index];
         bool arrives = agent->health <= 0 && game->tick == agent->back_at;
         if (arrives) *agent = (Unit){.at = {BASE.x, BASE.y + 24 * (index - 1)}, .health = 100};
-        if (agent->health <= 0) continue;
+        if (agent->health <= 0) {
+            fireteam_remove(team, index + 1); /* Its allies no longer count on it. */
+            continue;
+        }
         if (arrives || game->tick % TICKS_PER_DECISION == 0) think(game, team, index);
         act(game, agent);
     }

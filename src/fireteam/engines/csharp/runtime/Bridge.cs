@@ -32,7 +32,7 @@ namespace Fireteam
             {
                 ["type"] = "hello",
                 ["protocol"] = 1,
-                ["features"] = new[] { "trace", "opponent" },
+                ["features"] = new[] { "trace", "opponent", "memory" },
                 ["actions"] = language.Actions,
                 ["choices"] = language.Choices,
                 ["conditions"] = language.Conditions,

@@ -29,7 +29,7 @@ namespace Fireteam
 
         public IEnumerable<object> Decisions => kept.Select(entry => entry.Decision);
 
-        public void Note(Team team, int agent, Node tree, Node action, double[] sensors)
+        public void Note(Team team, int agent, int place, Node action, double[] sensors)
         {
             // A game may decide on several threads.
             lock (kept)
@@ -39,9 +39,10 @@ namespace Fireteam
                 var decision = new Dictionary<string, object>
                 {
                     ["agent"] = agent,
-                    ["branch"] = tree.Actions().TakeWhile(other => other != action).Count(),
-                    ["readings"] = Readings(sensors),
+                    ["branch"] = team.Trees[place].Actions().TakeWhile(it => it != action).Count(),
+                    ["readings"] = Readings(sensors, team.Memory),
                 };
+                if (team.Trees.Length > 1 && place != agent - 1) decision["tree"] = place;
                 if (!double.IsNaN(Time) && !double.IsInfinity(Time)) decision["time"] = Time;
                 if (team == opponent) decision["opponent"] = true;
                 kept.Add((rank, decision));
@@ -53,13 +54,15 @@ namespace Fireteam
             }
         }
 
-        Dictionary<string, object> Readings(double[] sensors)
+        Dictionary<string, object> Readings(double[] sensors, Memory memory)
         {
             var readings = new Dictionary<string, object>();
             int at = 0;
             foreach (string name in language.Conditions)
                 readings[name] = Node.Finite(sensors[at++]) != 0;
             foreach (string name in language.Numbers) readings[name] = Node.Finite(sensors[at++]);
+            if (memory == null) return readings;
+            foreach (var word in memory.Words) readings[word.Name] = sensors[at++];
             return readings;
         }
     }

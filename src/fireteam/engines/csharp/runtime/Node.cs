@@ -16,7 +16,7 @@ namespace Fireteam
     {
         public Operation Operation;
         public string Name;
-        /// <summary>A sensor's position among the readings.</summary>
+        /// <summary>The position of a sensor among the readings, or of an action.</summary>
         public int Index;
         public double Constant;
         public Node[] Children;

@@ -1,9 +1,10 @@
 #nullable disable
 using System;
+using System.Linq;
 
 namespace Fireteam
 {
-    /// <summary>A tree for each agent, or one for all, from fireteam export --to json.</summary>
+    /// <summary>A tree for each agent or class, or one for all, from export --to json.</summary>
     /// <example><code>
     /// var language = new Language(new[] { "wait", "fight" }, numbers: new[] { "health" });
     /// Team team = Team.Load("team.json", language);
@@ -14,6 +15,9 @@ namespace Fireteam
         const int Format = 1;
 
         internal readonly Node[] Trees;
+        /// <summary>It is null if the trees have no words for memory.</summary>
+        internal readonly Memory Memory;
+        readonly string[] classes;
         readonly int size, sensorCount;
 #if FIRETEAM_BRIDGE
         internal DecisionSample Trace;
@@ -31,10 +35,12 @@ namespace Fireteam
                 throw new FireteamException(
                     $"there are {count} trees for a team of {teamSize}; " +
                     "give one for each agent, or one for all");
-            size = count > 1 ? count : teamSize > 0 ? teamSize : int.MaxValue;
+            size = count > 1 ? count : teamSize > 1 ? teamSize : int.MaxValue;
+            classes = file["classes"].Items.Take(count).Select(name => name.Text).ToArray();
+            if (file["memory"].Text == "true") Memory = new Memory(language);
             sensorCount = language.Conditions.Length + language.Numbers.Length;
             Trees = new Node[count];
-            var reader = new TreeReader(language);
+            var reader = new TreeReader(language, Memory);
             for (int index = 0; index < count; index++)
             {
                 try
@@ -68,21 +74,39 @@ namespace Fireteam
         /// <summary>What an agent should do. Only an action with numbers allocates.</summary>
         /// <param name="agent">Its number. Agents count from 1.</param>
         /// <param name="sensors">The conditions, as 1 or 0, and then the numbers.</param>
-        /// <exception cref="ArgumentException">The agent or a sensor is missing.</exception>
-        public Decision Decide(int agent, double[] sensors)
+        /// <param name="className">Its class. With one, the agent may have any number.</param>
+        /// <exception cref="ArgumentException">The agent, class or a sensor is missing.</exception>
+        public Decision Decide(int agent, double[] sensors, string className = null)
         {
-            if (agent < 1 || agent > size)
+            if (agent < 1 || agent > size && className == null)
                 throw new ArgumentOutOfRangeException(
                     nameof(agent), $"there is no agent {agent}; agents count from 1 to {size}");
             if (sensors.Length != sensorCount)
                 throw new ArgumentException(
                     $"there are {sensorCount} sensors, not {sensors.Length}", nameof(sensors));
-            Node tree = Trees[Trees.Length > 1 ? agent - 1 : 0], action = tree.FindAction(sensors);
+            int place = className != null ? PlaceOf(className) : Trees.Length > 1 ? agent - 1 : 0;
+            if (Memory != null) sensors = Memory.Recall(agent, sensors);
+            Node action = Trees[place].FindAction(sensors);
+            Memory?.Remember(agent, action.Index);
             action.Fired++;
 #if FIRETEAM_BRIDGE
-            Trace?.Note(this, agent, tree, action, sensors);
+            Trace?.Note(this, agent, place, action, sensors);
 #endif
             return new Decision(action, sensors);
+        }
+
+        /// <summary>Forgets an agent that has died or left, for allies_doing.</summary>
+        public void Remove(int agent) => Memory?.Forget(agent);
+
+        /// <summary>Forgets every agent, for a new game with the same team.</summary>
+        public void Clear() => Memory?.Clear();
+
+        int PlaceOf(string className)
+        {
+            if (Trees.Length == 1 && classes.Length == 0) return 0;
+            int place = Array.IndexOf(classes, className);
+            if (place >= 0) return place;
+            throw new ArgumentException($"the team has no class '{className}'", nameof(className));
         }
     }
 }

@@ -33,12 +33,13 @@ namespace Fireteam
         readonly Dictionary<(string Type, string Name), (Operation, int, string[])> words =
             new Dictionary<(string, string), (Operation, int, string[])>();
 
-        public TreeReader(Language language)
+        public TreeReader(Language language, Memory memory)
         {
             for (int index = 0; index < Operators.Length; index++)
                 Declare(Operators[index].Type, Operators[index].Signature, (Operation)index);
             // The game's own words replace those, since one of them may be called "min".
-            foreach (string action in language.Actions) Declare("action", action, Operation.Act);
+            for (int index = 0; index < language.Actions.Length; index++)
+                Declare("action", language.Actions[index], Operation.Act, index);
             foreach (var kind in language.Choices)
                 foreach (string name in kind.Value) Declare(kind.Key, name, Operation.Choice);
             int at = 0;
@@ -46,6 +47,9 @@ namespace Fireteam
                 Declare("condition", name, Operation.Sense, at++);
             foreach (string name in language.Numbers)
                 Declare("number", name, Operation.Sense, at++);
+            if (memory == null) return;
+            foreach (var (name, type) in memory.Words)
+                words[(type, name)] = (Operation.Sense, at++, new string[0]);
         }
 
         public Node Read(Json tree)

@@ -67,7 +67,11 @@ sealed class Harvest
             bool arrives = Agents[index].Health <= 0 && Tick == Agents[index].BackAt;
             Vector2 start = Base + new Vector2(0, 24 * (index - 1));
             if (arrives) Agents[index] = new Unit { At = start, Health = 100 };
-            if (Agents[index].Health <= 0) continue;
+            if (Agents[index].Health <= 0)
+            {
+                team.Remove(index + 1); // Its allies no longer count on it.
+                continue;
+            }
             if (arrives || Tick % TicksPerDecision == 0) Think(index);
             Act(Agents[index]);
             Raiders.RemoveAll(raider => raider.Health <= 0);

@@ -26,7 +26,7 @@ const _LAST_SHARE := 0.95
 var _tree: SceneTree = Engine.get_main_loop()
 var _stage := Stage.new()
 var _scene: PackedScene
-var _hello := {"type": "hello", "protocol": 1, "choices": {}, "features": ["trace"]}
+var _hello := {"type": "hello", "protocol": 1, "choices": {}, "features": ["trace", "memory"]}
 var _failed := false
 # The game that is being played, and its squads by their sides. Both are empty between games.
 var _request := {}
@@ -92,12 +92,14 @@ func record(squad: Node, agent: int, tree: TeamTree, sensors: Dictionary) -> voi
 	if not _trace or not _trace.wants_next():
 		return
 	var readings := {}
-	for sensor: String in squad.conditions + squad.numbers:
+	for sensor: String in squad._sensor_names():
 		var value: Variant = sensors.get(sensor)
 		if typeof(value) in _NUMERIC:
 			readings[sensor] = value if value is bool else TeamTree.finite(value)
 	var decision := {"agent": agent, "branch": tree.last_branch(), "readings": readings}
 	decision.time = seconds()
+	if squad._trees.size() > 1 and squad._trees.find(tree) != agent - 1:
+		decision.tree = squad._trees.find(tree)
 	if squad.is_opponent:
 		decision.opponent = true
 	_trace.kept.append(decision)

@@ -18,6 +18,7 @@ extends Node
 ## plays [member team_file].
 
 const Json := preload("json.gd")
+const Memory := preload("memory.gd")
 const TeamTree := preload("tree.gd")
 const _FORMAT := 1
 const _BRIDGE_KEY := "fireteam_bridge"
@@ -47,6 +48,9 @@ const _BRIDGE_KEY := "fireteam_bridge"
 var error_message := ""
 
 var _trees: Array[TeamTree] = []
+var _classes := []
+# It is null if the trees have no words for memory.
+var _memory: Memory
 var _bridge: Node
 
 
@@ -102,24 +106,46 @@ func follow(play: Dictionary) -> Error:
 
 ## What an agent should do: an action's name and then its arguments, such as
 ## [code]["go", "home"][/code]. Agents count from 1. [param sensors] has each sensor's reading by
-## its name. If there is no team or no such agent, or a sensor is missing, this logs why and gives
-## an empty array.
-func decide(agent: int, sensors: Dictionary) -> Array:
+## its name. With a class, the agent follows that class's tree, and may have any number, such as its
+## instance ID. If there is no team, no such agent or class, or a sensor is missing, this logs why
+## and gives an empty array.
+func decide(agent: int, sensors: Dictionary, of_class := "") -> Array:
 	if not _trees:
 		# A scene that only lends its words to the bridge has no team.
 		return [] if _bridge else _fail("there is no team; set team_file")
 	var size := _trees.size() if _trees.size() > 1 else team_size
-	if agent < 1 or size > 0 and agent > size:
-		var last := " to %d" % size if size > 0 else ""
+	if agent < 1 or size > 1 and agent > size and not of_class:
+		var last := " to %d" % size if size > 1 else ""
 		return _fail("there is no agent %d; agents count from 1%s" % [agent, last])
-	var tree := _trees[agent - 1 if _trees.size() > 1 else 0]
+	var place := agent - 1 if _trees.size() > 1 else 0
+	if of_class and (_classes or _trees.size() > 1):
+		place = _classes.find(of_class)
+		if place < 0:
+			return _fail("the team has no class '%s'" % of_class)
+	var tree := _trees[place]
+	if _memory:
+		sensors = _memory.recall(agent, sensors)
 	for sensor: String in tree.sensors_read:
 		if typeof(sensors.get(sensor)) not in [TYPE_BOOL, TYPE_INT, TYPE_FLOAT]:
 			return _fail("the sensor '%s' should be given, as a number or a bool" % sensor)
 	var decision := tree.decide(sensors)
+	if _memory:
+		_memory.remember(agent, decision[0])
 	if _bridge:
 		_bridge.record(self, agent, tree, sensors)
 	return decision
+
+
+## Forgets an agent that has died or left, so that [code]allies_doing[/code] no longer counts it.
+func remove(agent: int) -> void:
+	if _memory:
+		_memory.forget(agent)
+
+
+## Forgets every agent, for a new game with the same squad. Loading a team does so too.
+func clear() -> void:
+	if _memory:
+		_memory.clear()
 
 
 ## Ends the game, if fireteam is playing it, and otherwise does nothing. A higher [param score] is
@@ -162,6 +188,8 @@ func _read_team(file: Variant) -> String:
 	var fault := _read_trees(file, trees)
 	if not fault:
 		_trees = trees
+		_classes = file.classes.slice(0, trees.size()) if file.get("classes") is Array else []
+		_memory = _memory_for(file)
 	return fault
 
 
@@ -178,12 +206,27 @@ func _read_trees(file: Variant, trees: Array[TeamTree] = []) -> String:
 			+ "give one for each agent, or one for all"
 		)
 	var words := TeamTree.words_of(actions, choices, conditions, numbers)
+	var memory := _memory_for(file)
+	if memory:
+		words = TeamTree.words_of(
+			actions, choices, conditions + memory.conditions, numbers + memory.numbers
+		)
 	for entries: Variant in lists:
 		trees.append(TeamTree.new())
 		var fault := trees[-1].read(entries, words)
 		if fault:
 			return "tree %d: %s" % [trees.size(), fault]
 	return ""
+
+
+func _memory_for(file: Dictionary) -> Memory:
+	return Memory.new(actions) if is_same(file.get("memory"), true) else null
+
+
+## The names of all that a decision may read.
+func _sensor_names() -> PackedStringArray:
+	var own := conditions + numbers
+	return own + _memory.conditions + _memory.numbers if _memory else own
 
 
 func _fail(message: String) -> Array:

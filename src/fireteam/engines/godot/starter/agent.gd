@@ -90,6 +90,7 @@ func hurt(damage: float) -> void:
 		position = _home
 		_seconds_left_down = SECONDS_DOWN
 		hide()
+		game.squad.remove(number)  # Its allies no longer count on it.
 		game.record("downed")
 
 

@@ -1,0 +1,97 @@
+"""Classes, memory and units that come and go, in a game that a Python function plays."""
+
+from collections import Counter
+from random import Random
+
+import pytest
+
+import fireteam
+from fireteam import InputError
+from fireteam.bridge import ExternalGame
+from fireteam.own_game import OwnGame, PlayError
+from fireteam.runs._progress import Observer
+from fireteam.search._trials import AGENT, Probe, Traced
+from fireteam.trees import Language, Squad, Team, decide
+
+LANGUAGE = Language("army", actions=["shell", "fly", "wait"], numbers=["fuel"], memory=True)
+BEST = {"tank": "shell", "helicopter": "fly"}
+BY_CLASS = "def helicopter(): return fly\ndef tank(): return shell"
+
+
+def play(team, seed, turns=3):
+    """From two to six units take part, by the seed."""
+    random, squad = Random(seed), Squad(team)
+    units = {10 * unit + 10: [*BEST][unit % 2] for unit in range(2 + seed % 5)}
+    right = [
+        squad.decide(unit, {"fuel": random.random()}, name) == (BEST[name],)
+        for _ in range(turns)
+        for unit, name in units.items()
+    ]
+    return sum(right) / len(right)
+
+
+def played(game, trial):
+    with game._scenario()._game().open(1, Observer()) as evaluator:
+        return evaluator.play([trial])[0]
+
+
+GAME = OwnGame(LANGUAGE, play, processes=1, classes=[*BEST])
+
+
+def test_each_class_gets_a_tree_that_is_stored_under_its_name(tmp_path):
+    search = {"stop_at": 1, "budget": 3000}
+    run = GAME.evolve(search=search, out=tmp_path / "run", validation_games=20)
+    assert (run.team.classes, run.validation.mean) == (("tank", "helicopter"), 1)
+    assert "def helicopter():" in (tmp_path / "run" / "best.team").read_text()
+    again = GAME.evolve(search=search, out=tmp_path / "run", validation_games=20, resume=True)
+    assert again.team == run.team
+
+
+def test_a_written_team_is_matched_to_the_classes_by_name():
+    assert GAME.evaluate(Team.parse(BY_CLASS, LANGUAGE), games=5).mean == 1
+    assert GAME.evaluate(Team.parse("def a(): return fly", LANGUAGE), games=1).mean == 0.5
+    with pytest.raises(InputError, match=r"there is no 'def tank\(\):'"):
+        GAME.evaluate(Team.parse(BY_CLASS.replace("tank", "ship"), LANGUAGE))
+
+
+def test_a_trace_names_each_unit_and_its_tree_and_misses_none():
+    game = OwnGame(LANGUAGE, lambda *given: play(*given, 3000), processes=1, classes=[*BEST])
+    team = game._scenario()._game().fitted(Team.parse(BY_CLASS, LANGUAGE))
+    (trace,) = played(game, Traced(team, [2])).traces
+    shares = Counter((each.agent + 1, each.place_in(team)) for each in trace)
+    assert shares.keys() == {(10, 0), (20, 1), (30, 0), (40, 1)}
+    assert min(shares.values()) > 0.2 * len(trace) > 100
+    for reading in played(GAME, Probe(team, [0])).readings[1:3]:
+        assert reading[AGENT] == 0
+        assert (reading["doing(shell)"], reading["allies_doing(fly)"]) == (1, 1)
+
+
+def test_the_checks_ask_nothing_of_the_words_for_memory():
+    language = Language("army", actions=["shell", "fly"], numbers=["fuel"], memory=True)
+
+    def alone(team, seed):
+        return seed % 3 + (Squad(team).decide(1, {"fuel": seed}) == ("fly",))
+
+    found = fireteam.check(OwnGame(language, alone, processes=1))
+    assert (found.faults, found.findings) == ((), ())
+
+
+def test_a_game_with_memory_and_no_squad_is_told_to_make_one():
+    game = OwnGame(LANGUAGE, lambda team, seed: len(decide(team.trees[0], {})), processes=1)
+    with pytest.raises(PlayError, match=r"only a fireteam\.trees\.Squad supplies"):
+        game.evaluate(Team.parse("def a(): return fly if doing(fly) else wait", LANGUAGE))
+
+
+@pytest.mark.parametrize(
+    ("team", "message"),
+    [
+        ({"classes": ["tank", "tank"]}, "'tank' is there twice"),
+        ({"classes": {"name": "tank"}}, r"\[\[team.classes\]\]"),
+        ({"classes": ["agent_1"]}, "cannot name a class"),
+        ({"classes": ["tank", "ship"], "size": 3}, "the classes come to 2"),
+        ({"classes": [{"name": "tank", "count": 0}]}, "count"),
+    ],
+)
+def test_faulty_classes_are_refused(team, message):
+    with pytest.raises(InputError, match=message):
+        ExternalGame(command=["game"], language=LANGUAGE, team=team)
