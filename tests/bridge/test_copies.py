@@ -38,7 +38,7 @@ def test_a_trace_and_readings_come_from_the_side_that_was_asked_for(guard):
     plain, traced, ours, theirs = played(guard("features"), *trials, opponent=HIDER)
     assert (plain.traces, plain.readings, traced.readings) == ((), [], ())
     assert [len(trace) for trace in traced.traces] == [rules.ROUNDS] * 2
-    for agent, branch, readings, _ in traced.traces[0]:
+    for agent, branch, readings, *_ in traced.traces[0]:
         assert (agent, branch) == (0, 1 if readings["armed"] and readings["health"] > 10 else 2)
     assert ours.readings == [{**each.readings, AGENT: 0} for t in traced.traces for each in t]
     # The opponent plays the next seed.
@@ -77,6 +77,12 @@ def test_a_game_in_another_process_coevolves_if_its_runtime_takes_an_opponent(gu
     assert ExternalGame.load(guard("features", **settings)).evolve(threads=1).validation.mean > 0
     with pytest.raises(InputError, match="lacks the feature 'opponent'"):
         ExternalGame.load(guard(**settings)).evolve(threads=1)
+
+
+def test_a_runtime_without_memory_is_refused_for_a_language_that_has_it(guard):
+    game = ExternalGame.load(guard("features"), language={"memory": True})
+    with pytest.raises(InputError, match="lacks the feature 'memory'"):
+        game.evolve(threads=1)
 
 
 def test_the_notes_of_joined_results_are_summed():

@@ -7,8 +7,11 @@ JSON has no NaN or infinity.
 
 import json
 import math
+import re
 import struct
 import sys
+import tomllib
+from pathlib import Path
 from random import Random
 
 from fireteam import export
@@ -203,6 +206,20 @@ def unknown_classes_and_words():
     ]
 
 
+def the_protocols_example():
+    """The decisions that docs/protocol.md lists are those of its team."""
+    page = (Path(__file__).parents[2] / "docs" / "protocol.md").read_text("utf-8")
+    settings, team = (re.search(f"```{it}\n(.*?)```", page, re.S)[1] for it in ("toml", "json"))
+    steps = [declare(Language.from_dict(tomllib.loads(settings)["language"])), load(team)]
+    rows = re.findall(r"^\| (\d) \| (\w+) \| (\d) \| (\d+) \| `(.+)` \|$", page, re.M)
+    assert rows
+    for agent, name, armed, health, decision in rows:
+        expect = [word if word[0].isalpha() else float(word) for word in decision.split()]
+        sensors = {"armed": int(armed), "health": int(health)}
+        steps.append(ask(None, int(agent), sensors, expect) | {"class": name})
+    return steps
+
+
 def files_as_saved():
     """Editors change blanks and the order of keys, and a team may be older than its game."""
     team = Team.parse("def all(): return go(home) if gap < 2.5 else wait", LANGUAGE)
@@ -265,6 +282,7 @@ def cases():
         "any number of agents": any_number_of_agents(),
         "squads": squads(),
         "unknown classes and words": unknown_classes_and_words(),
+        "the protocol's example": the_protocols_example(),
         "files as saved": files_as_saved(),
         "damaged files": damaged_files(),
     }

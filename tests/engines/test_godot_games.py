@@ -287,7 +287,7 @@ def test_a_trace_is_an_even_sample_of_every_agent_and_changes_nothing(game, agen
     (trace,) = traced.traces
     assert plain.scores == traced.scores
     assert TRACE_LIMIT / 2 <= len(trace) <= TRACE_LIMIT
-    for _, branch, readings, time in trace:
+    for _, branch, readings, time, *_ in trace:
         assert readings == {"ready": 1 - branch, "tick": pytest.approx(time * 60)}
     times = [decision.time for decision in trace]
     assert times == sorted(times)
@@ -295,6 +295,23 @@ def test_a_trace_is_an_even_sample_of_every_agent_and_changes_nothing(game, agen
     shares = Counter(decision.agent for decision in trace)
     assert min(shares[agent] for agent in range(agents)) > 0.7 * len(trace) / agents
     assert 24 <= len(probed.readings) <= 48
+
+
+def test_units_of_any_number_follow_their_classes_and_their_memory_is_traced(game):
+    language = Language.from_dict(LANGUAGE.to_dict() | {"memory": True})
+    text = "# fireteam team 1\n# classes: tank, scout\ndef tank(): return wait\n"
+    team = Team.parse(f"{text}def scout(): return go if allies_doing(go) < 1 else wait", language)
+    script = '$Squad.decide(get_instance_id(), {}, "tank")\n'
+    script += 'points += int($Squad.decide(ticks, {}, "scout") == ["go"])\n'
+    script += "if ticks == 3:\n\t$Squad.remove(1)"
+    program = Program(game(level(script, ticks=5)), COMMAND, language, 2, 60, 60)
+    with running_copies(program, 1, Observer()) as evaluator:
+        (results,) = evaluator.play([Traced(team, [0, 1])])
+    assert results.scores.tolist() == [2, 2]
+    trace = results.traces[1]
+    assert [decision.place_in(team) for decision in trace] == [0, 1] * 5
+    assert [decision.readings["doing_for"] for decision in trace[::2]] == [0, 1, 2, 3, 4]
+    assert [decision.readings["allies_doing(go)"] for decision in trace[1::2]] == [0, 1, 1, 0, 1]
 
 
 def test_a_second_squad_plays_the_opponent_if_there_is_one(game):

@@ -8,6 +8,7 @@ import pytest
 import fireteam
 from fireteam import InputError
 from fireteam.bridge import ExternalGame
+from fireteam.cli._paths import read_any_team
 from fireteam.own_game import OwnGame, PlayError
 from fireteam.runs._progress import Observer
 from fireteam.search._trials import AGENT, Probe, Traced
@@ -52,6 +53,17 @@ def test_a_written_team_is_matched_to_the_classes_by_name():
     assert GAME.evaluate(Team.parse("def a(): return fly", LANGUAGE), games=1).mean == 0.5
     with pytest.raises(InputError, match=r"there is no 'def tank\(\):'"):
         GAME.evaluate(Team.parse(BY_CLASS.replace("tank", "ship"), LANGUAGE))
+
+
+def test_a_game_files_classes_name_the_trees_of_a_team_that_is_exported(tmp_path):
+    (file := tmp_path / "game.toml").write_text(
+        'command = "game"\nlanguage = {name = "army", actions = ["shell", "fly"], memory = true}\n'
+        '[[team.classes]]\nname = "tank"\ncount = 2\n[[team.classes]]\nname = "helicopter"\n'
+    )
+    (tmp_path / "mine.team").write_text(BY_CLASS)
+    data = read_any_team(tmp_path / "mine.team", str(file)).to_dict()
+    assert data["classes"] == ["tank", "tank", "helicopter"]
+    assert data["trees"] == [["shell"], ["shell"], ["fly"]]
 
 
 def test_a_trace_names_each_unit_and_its_tree_and_misses_none():

@@ -75,6 +75,12 @@ def read_any_team(path: Path, language: str | None) -> Team:
     folder = run_folder(path) if path.is_dir() else None
     words = import_language(language) if language else stored_language(folder) if folder else None
     file = folder.team_path if folder else path
+    if (
+        language
+        and names_a_game(language)
+        and (game := ExternalGame.load(language)._game()).classes
+    ):
+        return game.read_team(file)
     return Team.load(file, words) if words and sets_of(words) is None else load_team(file)
 
 
