@@ -115,6 +115,7 @@ def test_a_sound_game_has_no_findings_and_gives_its_noise_and_pace():
     [
         ({"seed_of": lambda _: 42}, "ignore its seed"),
         ({"heeds": False}, "ignore its team"),
+        ({"seed_of": lambda _: 42, "heeds": False}, "Every game has given the same result"),
         ({"seed_of": lambda _: next(CALLS)}, "not repeatable"),
         ({"sensors": lambda given: given | {"health": 0}}, "health has always read 0"),
         ({"sensors": lambda given: {"armed": given["armed"]}}, "health is never set"),
@@ -140,6 +141,16 @@ def test_a_runtime_that_agrees_is_fit(traces):
 def test_a_runtime_with_its_comparisons_swapped_stops_a_search(traces):
     with pytest.raises(InputError, match="does not decide as Python does"):
         program(SWAPPED, traces).evolve(threads=1)
+
+
+def test_a_measure_of_the_time_taken_does_not_hide_a_wrong_runtime():
+    timed = 'import time; dumps = json.dumps; json.dumps = lambda it: dumps(it | {"measures": '
+    with pytest.raises(InputError, match="does not decide as Python does"):
+        program(f'{SWAPPED}; {timed} {{"seconds": time.time()}}}})').evolve(threads=1)
+
+
+def test_a_search_asks_a_runtime_only_for_what_it_writes():
+    assert program('del OPERATORS["abs"]').evolve(threads=1).findings == ()
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ import csv
 import json
 import shutil
 import sys
+import time
 from pathlib import Path
 from random import Random
 
@@ -13,7 +14,7 @@ import fireteam
 from fireteam import InputError, Study
 from fireteam.adaptation import Play, Playbook
 from fireteam.bridge import ExternalGame
-from fireteam.bridge._files import CODE, digests
+from fireteam.bridge._files import CODE, code_digests, digests
 from fireteam.own_game import OwnGame, PlayError
 from fireteam.runs import _evolving, _witness
 from fireteam.runs._kinds import find_scenario
@@ -111,6 +112,30 @@ def test_a_game_that_does_not_repeat_is_told_from_an_edited_one(slips):
         assert len(edits_of(out)) == 1
 
 
+def test_a_measure_of_the_machines_load_is_no_edit():
+    load = {"now": 1}
+
+    def play(team, seed):
+        return seed % 3, {"seconds": load["now"] + time.perf_counter() % 0.1}
+
+    evolve(play)
+    load["now"] = 2
+    evolve(play)
+    assert not edits_of()
+
+
+def test_the_log_of_a_game_that_never_repeats_is_no_edit():
+    ending = 'import time\n    Path(__file__).with_name("log.txt").write_text(str(time.time()))'
+    Path("mygame/log.txt").touch()
+    Path("mygame/game.py").write_text(
+        GAME.replace("return", f"{ending}\n    return time.time() % 1e-4 +")
+    )
+    fireteam.evolve(ExternalGame.load("mygame"), out="run", threads=1)
+    Path("mygame/log.txt").write_text("")
+    fireteam.evolve(out="run", resume=True, threads=1)
+    assert not edits_of()
+
+
 def test_the_checks_cost_under_three_games_in_a_hundred():
     run = evolve(play := Moves(), search={"budget": 1000}, validation_games=100)
     assert play.state["games"] - run.games_played - 100 < 24
@@ -139,12 +164,13 @@ def test_the_file_that_sets_the_budget_is_not_among_the_games_data():
     assert [*ExternalGame.load("mygame")._game().data()] == ["prize.txt"]
 
 
-def test_an_edit_in_mid_run_stops_it(monkeypatch):
+@pytest.mark.parametrize("seconds", [0, 1000])
+def test_an_edit_in_mid_run_stops_it(monkeypatch, seconds):
     class Editor(fireteam.Observer):
         def generation_ended(self, summary):
             Path("mygame/prize.txt").write_text("50")
 
-    monkeypatch.setattr(_witness, "_SECONDS_BETWEEN_LOOKS", 0)
+    monkeypatch.setattr(_witness, "_SECONDS_BETWEEN_LOOKS", seconds)
     with pytest.raises(InputError, match=r"edited while it was being played: prize\.txt"):
         fireteam.evolve(ExternalGame.load("mygame"), out="run", threads=1, observer=Editor())
     assert fireteam.evolve(out="run", resume=True, threads=1).history[0].best_score > 50
@@ -189,12 +215,21 @@ def test_only_the_games_own_code_is_digested():
         ".godot/cache.gd": "",
         "runs/1/checkpoint.json": "",
         "runs/1/export.gd": "",
+        "team.gd": "# Exported by fireteam. To change it, export it again.\n",
+        "out.sav": "",
+        "plot.py": "import unused",
+        "unused.py": "",
+        "start.sh": "python -m rules",
+        "rules.py": "from lib import moves",
+        "lib/moves.py": "",
     }
     for name, text in files.items():
         (path := Path("godot", name)).parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text)
-    found = digests(Path("godot"), CODE, [sys.executable, "./bin/game", "--fast", "."])
+    found = code_digests(Path("godot"), [sys.executable, "./bin/game", "--fast", ".", "out.sav"])
     assert sorted(found) == ["bin/game", "unit.gd"]
+    scripts = code_digests(Path("godot"), ["sh", "start.sh"])
+    assert sorted(scripts) == ["lib/moves.py", "rules.py", "start.sh", "unit.gd"]
     Path("godot/unit.gd").write_bytes(b"# A unit.\r\n\r\nvar health = 1\r\n")
     assert digests(Path("godot"), CODE)["unit.gd"] == found["unit.gd"]
     Path("godot/unit.gd").write_text("var health = 20\n")

@@ -2,11 +2,13 @@
 
 import hashlib
 import os
-from collections.abc import Collection, Iterator
+import re
+from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 
+from fireteam.exports._code import MARK
 from fireteam.storage._folder import Folder
 
 # For each kind of source, this begins a line that is only a comment.
@@ -23,6 +25,23 @@ CODE = {*_COMMENTS, ".dll", ".dylib", ".exe", ".jar", ".pck", ".res", ".scn", ".
 DATA = {".cfg", ".csv", ".dat", ".ini", ".json", ".toml", ".tsv", ".txt", ".xml", ".yaml", ".yml"}
 DATA |= {".ldtk", ".tmj", ".tmx"}
 _MOST_FILES = 5000
+# This ends the digest of a file that `export` wrote.
+_EXPORTED = "*"
+
+
+def code_digests(folder: Path, command: Sequence[str]) -> dict[str, str]:
+    """Digest a program's code, without the exports and the user's scripts that lie beside it."""
+    # The first file that a command names is its program. A later one may be its output.
+    named = [word for word in command if _is_program(word) and os.path.isfile(folder / word)]  # noqa: PTH113
+    found = digests(folder, CODE, named[:1])
+    unused, texts = {name for name in found if name.endswith((".py", ".sh"))}, [" ".join(command)]
+    # A script is used if the command names it, or another script that is used.
+    while texts:
+        words = {"__init__", "__main__", *re.findall(r"[\w-]+", texts.pop())}
+        used = {name for name in unused if Path(name).stem in words or name in named[:1]}
+        texts += [(folder / name).read_text("utf-8", "replace") for name in used]
+        unused -= used
+    return {name: it for name, it in found.items() if name not in unused and it[-1] != _EXPORTED}
 
 
 def digests(folder: Path, suffixes: Collection[str], named: Collection[str] = ()) -> dict[str, str]:
@@ -60,6 +79,7 @@ def _digest(path: Path, *_version: int) -> str:
     if not (comment := _COMMENTS.get(path.suffix.lower())):
         with path.open("rb") as file:
             return hashlib.file_digest(file, "sha256").hexdigest()[:16]
-    lines = (line.rstrip() for line in path.read_bytes().splitlines())
+    lines = [line.rstrip() for line in path.read_bytes().splitlines()]
     code = (line for line in lines if line and not line.lstrip().startswith(comment))
-    return hashlib.sha256(b"\n".join(code)).hexdigest()[:16]
+    is_export = MARK.encode() in b"".join(lines[:2])
+    return hashlib.sha256(b"\n".join(code)).hexdigest()[:16] + _EXPORTED * is_export

@@ -10,7 +10,7 @@ from fireteam._threads import check_threads
 from fireteam.bridge import ExternalGame
 from fireteam.bridge._copy import Copy, Program
 from fireteam.bridge._evaluator import results_of, running_copies
-from fireteam.bridge._files import CODE, DATA, digests
+from fireteam.bridge._files import CODE, DATA, code_digests, digests
 from fireteam.bridge._function import NamedFunction
 from fireteam.own_game._calls import code_of
 from fireteam.own_game._evaluator import open_evaluator
@@ -63,13 +63,15 @@ class FileGame(UsersGame):
 
     def code(self) -> Mapping[str, str]:
         if command := self.scenario.command:
-            return digests(Path(self.scenario.folder), CODE, named=command)
+            return code_digests(Path(self.scenario.folder), command)
         return code_of(self._named_function(), f"the code of {self.scenario.play}")
 
     def data(self) -> Mapping[str, str]:
         # The game's own file is left out, since its settings are compared one by one.
-        found = digests(Path(self.scenario.folder), DATA)
-        return {name: digest for name, digest in found.items() if name != self.scenario.file}
+        command = self.scenario.command or ()
+        found = digests(Path(self.scenario.folder), DATA | CODE if command else DATA, command)
+        others = {self.scenario.file, *(self.code() if command else ())}
+        return {name: digest for name, digest in found.items() if name not in others}
 
     def for_checking(self) -> "FileGame":
         limit = self.scenario.time_limit

@@ -170,7 +170,7 @@ class ExternalGame(RunScenario):
     def _file_digests(self) -> Mapping[str, str]:
         """Return a digest of each of the game's files, which a cluster's workers must share."""
         game = self._game()
-        return {**game.code(), **(game.data() or {})}
+        return {**game.code(), **game.data()}
 
     @classmethod
     def load(cls, path: PathLike, **changes: Any) -> Self:

@@ -77,9 +77,11 @@ class SampleTeams:
 def check_agreement(game: Game, *, thorough: bool = False) -> Asking[None]:
     """Raise `DisagreementError` if the runtime is shown to be wrong. It takes about six games."""
     teams, seeds = SampleTeams(game), unseen_seeds("checks", range(12 if thorough else 3))
-    trials = [Traced(teams.random(), [seed]) for seed in seeds]
-    for trial, results in zip(trials, (yield trials), strict=True):
-        check_traces(trial.team, results, game.scenario.team_size)
+    # Small batches let `check` give up on a slow game in time.
+    for first in range(0, len(seeds), 3):
+        trials = [Traced(teams.random(), [seed]) for seed in seeds[first : first + 3]]
+        for trial, results in zip(trials, (yield trials), strict=True):
+            check_traces(trial.team, results, game.scenario.team_size)
     yield from _check_operators(teams, seeds[:1], thorough)
 
 
@@ -120,18 +122,28 @@ def _check_operators(teams: SampleTeams, seeds: Sequence[int], thorough: bool) -
     as the other action instead, and does so again when the two are swapped, a test was misjudged.
     """
 
-    def results_of(trees: Sequence[Nodes]) -> Asking[list[object]]:
+    unsteady: set[str] = set()
+
+    def results_of(trees: Sequence[Nodes]) -> Asking[list[dict[str, float]]]:
         trials = [Trial(team, seeds) for team in map(teams.of, trees) if team]
-        return [figures_of(results, 0) for results in (yield trials)] if trials else []
+        return [steady(figures_of(results, 0)) for results in (yield trials)] if trials else []
+
+    def steady(figures: Mapping[str, float]) -> dict[str, float]:
+        return {name: value for name, value in figures.items() if name not in unsteady}
 
     first, *others = teams.actions()
-    plain = yield from results_of([first])
+    if not (twice := (yield from results_of([first, first]))):
+        return
+    # A figure that does not repeat, such as the time taken, would hide every match.
+    unsteady |= {name for name, _ in twice[0].items() ^ twice[1].items()}
+    plain = [steady(twice[0])]
     for second in others[: None if thorough else 2]:
         if (other := (yield from results_of([second]))) != plain:
             break
     else:
         return
-    for tests in _in_groups([*_true_tests(teams)], teams, first, second)[: None if thorough else 1]:
+    every = [*_true_tests(teams, thorough)]
+    for tests in _in_groups(every, teams, first, second)[: None if thorough else 1]:
         if (yield from results_of([_behind(tests, first, second)])) != other:
             continue
         for test in tests:
@@ -147,7 +159,7 @@ def _check_operators(teams: SampleTeams, seeds: Sequence[int], thorough: bool) -
                 )
 
 
-def _true_tests(teams: SampleTeams) -> Iterator[tuple[Nodes, bool]]:
+def _true_tests(teams: SampleTeams, thorough: bool) -> Iterator[tuple[Nodes, bool]]:
     """Yield conditions that try each operator of the language, each with its truth."""
     words, (seven, two) = {*teams.language.nodes}, map(constant, (7, 2))
     yes: Nodes
@@ -167,7 +179,9 @@ def _true_tests(teams: SampleTeams) -> Iterator[tuple[Nodes, bool]]:
     yield from (((node, *yes, *no), node is OR) for node in (AND, OR) if node in words)
     if comparisons and NOT in words:
         yield (NOT, *yes), False
-    for node in (*teams.language.nodes, *teams.language.functions) if comparisons else ():
+    # A search never writes the functions, such as `abs`, so its runtime need not know them.
+    functions = teams.language.functions if thorough else ()
+    for node in (*teams.language.nodes, *functions) if comparisons else ():
         if node.type == NUMBER and node.arguments:
             number = (node, seven, two)[: 1 + len(node.arguments)]
             for step in (-0.25, 0.25):

@@ -113,7 +113,7 @@ def check(
             answered(_in_time(check_agreement(game, thorough=True), deadline), evaluator.play)
             rounds, seconds = _survey(game, evaluator, deadline)
             trial, results = rounds[0]
-            later = evaluator.play([trial, trial])
+            later = evaluator.play([trial] * min(len(rounds), 2))
         # A new copy of the game has played nothing else.
         with game.open(1, Observer()) as fresh:
             (alone,) = fresh.play([trial._replace(seeds=trial.seeds[:1])])
@@ -138,8 +138,9 @@ def _survey(
     played: list[tuple[Trial, Results]] = []
     plain = cycle(filter(None, map(teams.of, teams.actions())))
     for number in range(_MOST_ROUNDS):
-        first = number * _SEEDS_IN_A_ROUND
-        seeds = game.spare_seeds("check", range(first, first + _SEEDS_IN_A_ROUND))
+        # A slow game gets only the two seeds that its noise needs.
+        first, size = number * _SEEDS_IN_A_ROUND, _SEEDS_IN_A_ROUND if began < deadline else 2
+        seeds = game.spare_seeds("check", range(first, first + size))
         trials = [Probe(teams.random(), seeds), Probe(next(plain), seeds)]
         played += zip(trials, evaluator.play(trials), strict=True)
         if time.monotonic() > deadline:

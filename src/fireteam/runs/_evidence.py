@@ -19,6 +19,9 @@ _IGNORED = {
     "game is being played over and over. Seed its random generator from the seed that it is sent.",
     "team": "The game seems to ignore its team: on one seed, every team gets the same result. Let "
     "the agents act on their decisions, or use a score that tells poor teams apart.",
+    "seed and team": "Every game has given the same result, whatever its seed and team. If they "
+    "are all lost, give a score for coming close, since a search needs to tell poor teams apart. "
+    "Otherwise see that the game uses both its seed and its team.",
 }
 
 
@@ -44,7 +47,8 @@ def findings_of(evidence: Evidence, language: Language) -> list[str]:
 def suspicions(evidence: Evidence, language: Language) -> Iterator[str]:
     if evidence.not_repeatable:
         yield evidence.not_repeatable
-    yield from (_IGNORED[name] for name, matters in evidence.matters.items() if not matters)
+    if ignored := " and ".join(name for name in _IGNORED if evidence.matters.get(name) is False):
+        yield _IGNORED[ignored]
     words = (node for node in language.nodes if node.operation is Operation.SENSE)
     for name in (node.name for node in words if not node.is_memory):
         if evidence.sensors is not None and name not in evidence.sensors:

@@ -135,9 +135,9 @@ class Game:
         """Return a digest of each part of the game's code, by its name."""
         return {}
 
-    def data(self) -> Mapping[str, str] | None:
+    def data(self) -> Mapping[str, str]:
         """Do the same for the other files that the game may read, if they are known."""
-        return None
+        return {}
 
     # Teams.
 

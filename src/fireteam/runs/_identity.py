@@ -15,8 +15,6 @@ from fireteam.search._trials import Asking, Results, Trial, Values
 from fireteam.statistics._inference import Sample, welch
 
 MOST_PROBES = 48
-# If none of the game's files has changed, only this many probes are played, unless one differs.
-_FEW_PROBES = 12
 # A probe that differs is played up to this many times, to tell an edit from a rare difference.
 _REPLAYS = 4
 # A game that does not repeat is taken to be edited only if luck is less likely than this.
@@ -48,7 +46,7 @@ class Edit(pydantic.BaseModel, frozen=True):
 class Identity(pydantic.BaseModel, allow_inf_nan=False):
     rules: str = "1"
     code: dict[str, str] = {}
-    data: dict[str, str] | None = None
+    data: dict[str, str] = {}
     probes: list[ProbeGame] = []
     # Whether some game has been seen to give two scores.
     is_noisy: bool = False
@@ -98,12 +96,9 @@ def find_edit(game: Game, stored: Identity, now: Identity, had_failed: bool) -> 
     """
     if cause := stored.contradiction(now.model_copy(update={"code": {}}) if had_failed else now):
         return cause
-    changed = changed_files(stored.data or {}, now.data or {})
-    if now.data is not None and now.code == stored.code and not changed:
-        few = stored.probes[:_FEW_PROBES]
-        if not any(_differences(few, [(yield from _replayed(game, few))])):
-            return None
     cause, is_mostly_noise = yield from replay_probes(game, stored)
+    # A file that those games changed is the game's own, such as a log.
+    changed = changed_files(stored.data, dict(now.data.items() & game.data().items()))
     # Probes say little of a game that hardly ever repeats, so its files must speak for it.
     return f"{changed} has changed" if changed and (cause or is_mostly_noise) else cause
 
@@ -144,7 +139,8 @@ def _differences(
         rows = [[probe.figures for probe in probes], *replays]
         table = np.array([[figures.get(name, np.nan) for figures in row] for row in rows])
         table = table[:, ~np.isnan(table).any(axis=0)]
-        if _wavers(table).any():
+        # A measure that hardly repeats, such as the time taken, drifts with the machine's load.
+        if _wavers(table).any() and (name == "score" or _wavers(table[1:]).mean() < 0.5):
             yield name, table[0], table[1:]
 
 

@@ -173,6 +173,7 @@ class RunLoop:
         conclusion, final = Conclusion(), checkpoint.final or checkpoint.generation
         if self._last_stage:
             conclusion = yield from self._last_stage(self._search, run, final)
+        yield from self.witness.look_for_an_edit()
         self.witness.tell_findings()
         findings, evidence = tuple(self.witness.findings()), self.witness.evidence
         return replace(run, findings=findings, _conclusion=conclusion, _evidence=evidence)

@@ -33,8 +33,10 @@ class Witness:
         self._is_quiet = is_quiet
         self.evidence = Evidence()
         if self._keeps_identity:
-            self.evidence.identity = identity_of(game)
-        self._code, self._last_look = self.evidence.identity.code, time.monotonic()
+            code, data = dict(game.code()), dict(game.data())
+            self.evidence.identity = Identity(rules=str(game.rules), code=code, data=data)
+        self._files_seen: dict[str, str] = {}
+        self._last_look = time.monotonic()
 
     def asked(self, trials: Sequence[Trial]) -> Asking[Sequence[Results]]:
         """Play the trials, and repeat the games 1, 2, 4, 8 and so on of all that are played.
@@ -50,7 +52,8 @@ class Witness:
         for (place, game), again in zip(chosen, batch[len(trials) :], strict=True):
             scores = float(batch[place].scores[game]), float(again.scores[0])
             self.note_repeat(*scores, trials[place].seeds[game])
-        yield from self._look_for_an_edit()
+        if time.monotonic() - self._last_look >= _SECONDS_BETWEEN_LOOKS:
+            yield from self.look_for_an_edit(is_last=False)
         self.see(trials, batch[: len(trials)])
         return batch[: len(trials)]
 
@@ -81,6 +84,27 @@ class Witness:
         self.evidence.edits, identity = [*stored.edits], self.evidence.identity
         identity.code, identity.data = fresh.identity.code, fresh.identity.data
         return cause
+
+    def look_for_an_edit(self, *, is_last: bool = True) -> Asking[None]:
+        """Stop if the game has read an edited file, and so become another game in mid-run.
+
+        The last look tries every edit again, since a copy may have been restarted after it.
+        """
+        if not self._keeps_identity:
+            return
+        identity, files = self.evidence.identity, {**self._game.code(), **self._game.data()}
+        stored, self._last_look = identity.code | identity.data, time.monotonic()
+        seen = stored if is_last else {it: self._files_seen.get(it, stored[it]) for it in stored}
+        self._files_seen = files
+        if changed := changed_files(seen, files):
+            if (yield from replay_probes(self._game, identity))[0]:
+                raise InputError(
+                    f"the game was edited while it was being played: {changed} has changed. "
+                    "Resume to go on with the edited game."
+                )
+            # A file that those games changed is the game's own, such as a log.
+            for name, _ in self._game.data().items() - files.items():
+                identity.data.pop(name, None)
 
     def findings(self) -> list[str]:
         return findings_of(self.evidence, self._game.language)
@@ -134,27 +158,3 @@ class Witness:
             for name, value in readings.items():
                 if sensors.setdefault(name, value) != value:
                     sensors[name] = None
-
-    def _look_for_an_edit(self) -> Asking[None]:
-        """A game may read its files again at any time, and then be another game in mid-run."""
-        if not self._keeps_identity or time.monotonic() - self._last_look < _SECONDS_BETWEEN_LOOKS:
-            return
-        identity, code = self.evidence.identity, self._game.code()
-        data = self._game.data() or {}
-        changed = changed_files(self._code | (identity.data or {}), {**code, **data})
-        if changed and (yield from replay_probes(self._game, identity))[0]:
-            raise InputError(
-                f"the game was edited while it was being played: {changed} has changed. "
-                "Resume to go on with the edited game."
-            )
-        # A file that changes in play and makes no difference is the game's own, such as a log.
-        if identity.data:
-            identity.data = {name: it for name, it in identity.data.items() if data.get(name) == it}
-        self._code, self._last_look = dict(code), time.monotonic()
-
-
-def identity_of(game: Game) -> Identity:
-    data = game.data()
-    return Identity(
-        rules=str(game.rules), code=dict(game.code()), data=None if data is None else dict(data)
-    )

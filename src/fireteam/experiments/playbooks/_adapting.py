@@ -27,6 +27,7 @@ from fireteam.runs._stored_identity import (
     require_same_game,
 )
 from fireteam.runs._witness import Witness
+from fireteam.search._trials import answered
 from fireteam.storage._files import PathLike
 from fireteam.storage._folder import ROUNDS, folder_for
 from fireteam.storage._settings import validate
@@ -105,6 +106,7 @@ def adapt_playbook(
         observer.stage_began("adapting", len(runs), rules.runs)
         for number in sorted({*range(1, rules.runs + 1)} - runs.keys()):
             runs[number], learner = rounds.play(number - 1)
+            answered(witness.look_for_an_edit(), evaluator.play)
             if folder and game.needs_checks:
                 add_evidence(folder.path, witness.evidence)
             if folder:
