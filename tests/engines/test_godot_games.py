@@ -2,6 +2,7 @@
 
 import shutil
 from collections import Counter
+from itertools import groupby
 
 import pytest
 
@@ -12,6 +13,7 @@ from fireteam.bridge._evaluator import running_copies
 from fireteam.bridge._godot import ErrorReader, needs_import
 from fireteam.engines._projects import write_project
 from fireteam.runs._progress import Observer
+from fireteam.runs._replay_traces import Mark, Replayed
 from fireteam.search._trials import TRACE_LIMIT, OpponentProbe, Probe, Traced, Trial
 from fireteam.trees import Language, Team
 from tests.engines.programs import require
@@ -312,6 +314,34 @@ def test_units_of_any_number_follow_their_classes_and_their_memory_is_traced(gam
     assert [decision.place_in(team) for decision in trace] == [0, 1] * 5
     assert [decision.readings["doing_for"] for decision in trace[::2]] == [0, 1, 2, 3, 4]
     assert [decision.readings["allies_doing(go)"] for decision in trace[1::2]] == [0, 1, 1, 0, 1]
+
+
+def test_a_replay_has_every_change_and_follows_a_node_until_it_is_freed(game):
+    script = """for agent in [1, 2, 3, 4]:
+	points += int($Squad.decide(agent, {"ready": ticks % 1000 == 0}) == ["go"])
+if ticks == 1:
+	add_child(unit)
+	$Squad.place(1, unit)
+	$Squad.place(7, Vector2(1, 2), "ball")
+if ticks < 600:
+	unit.position = Vector3(ticks, 5, -3)
+elif ticks == 600:
+	unit.free()
+	$Squad.mark("Gone")
+	$Squad.remove(4)
+	$Squad.remove(4)"""
+    folder = game(level(script, "var unit := Node3D.new()", ticks=3500))
+    plain, replayed = play(folder, Trial(EITHER, [5]), Replayed(EITHER, [5]), agents=4)
+    (trace,) = replayed.traces
+    assert (plain.scores, trace.changes, trace.unit) == (replayed.scores, "all", "s")
+    assert 5000 < len(trace) + len(trace.places) < 10_000
+    own = groupby((each for each in trace if each.agent == 2), lambda each: each.branch)
+    changes = [round(next(run).time * 60) for _, run in own]
+    assert changes == [1, 1000, 1001, 2000, 2001, 3000, 3001]
+    assert trace.marks == [Mark("Gone", None, 10), Mark("", 4, 10)]
+    followed = [place for place in trace.places if (place.kind, place.number) == ("", 1)][1:]
+    assert 40 < len(followed) <= 100
+    assert all(at == pytest.approx((time * 60, -3), abs=1.1) for _, _, at, time in followed)
 
 
 def test_a_second_squad_plays_the_opponent_if_there_is_one(game):

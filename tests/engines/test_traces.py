@@ -5,6 +5,8 @@ import shutil
 import subprocess
 import sys
 from collections import Counter
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 
 import pytest
@@ -26,6 +28,12 @@ static double play(fireteam_request *request, void *context) {
     for (int turn = 0; turn < (int)request->seed; turn++) {
         double sensors[] = {turn == 2 ? NAN : 1.0, turn == 3 ? (double)INFINITY : turn};
         if (turn) fireteam_set_time(request->team, turn / 2.0);
+        fireteam_place(request->team, 2, turn, NAN, NULL);
+        if (opponent) fireteam_place(opponent, 1, 0.5, 1, turn ? "ball" : NULL);
+        if (turn == 5) fireteam_remove(request->team, 1);
+        if (turn == 5) fireteam_remove(request->team, 1);
+        if (turn == 1) fireteam_mark(request->team, "a \\"goal\\"");
+        if (turn % 1000 > 997) sensors[0] = turn % 2;
         for (int agent = 1; agent <= request->team_size; agent++)
             score += fireteam_decide(request->team, agent, sensors).action == 0;
         if (opponent) score -= fireteam_decide(opponent, 1, sensors).action == 0;
@@ -51,6 +59,12 @@ while (bridge.Next())
     {
         double[] sensors = { turn == 2 ? double.NaN : 1, turn == 3 ? 1 / 0.0 : turn };
         if (turn > 0) bridge.Team.SetTime(turn / 2.0);
+        bridge.Team.Place(2, turn, double.NaN);
+        opponent?.Place(1, 0.5, 1, turn > 0 ? "ball" : "");
+        if (turn == 5) bridge.Team.Remove(1);
+        if (turn == 5) bridge.Team.Remove(1);
+        if (turn == 1) bridge.Team.Mark("a \\"goal\\"");
+        if (turn % 1000 > 997) sensors[0] = turn % 2;
         for (int agent = 1; agent <= bridge.TeamSize; agent++)
             if (bridge.Team.Decide(agent, sensors).Action == "fight") score++;
         if (opponent?.Decide(1, sensors).Action == "fight") score--;
@@ -126,6 +140,36 @@ def test_a_trace_has_the_readings_of_memory_and_each_game_starts_with_none(game)
     recalled = [[each["readings"][word] for word in words] for each in first["trace"]]
     assert recalled == [[0, 0, 0, 0, 0], [0, 0, 0, 1, 0], [1, 0, 1, 1, 0], [1, 0, 1, 1, 0]]
     assert first == second
+
+
+def test_a_replay_has_places_and_marks_and_no_decision_of_the_opponent(game):
+    request = {"seed": 2, "trace": 20, "replay": True, "opponent": RIVAL.to_dict()}
+    _, result = answers(game, request)
+    later = {"order": 2, "time": 0.5}
+    assert [(each["order"], each["agent"]) for each in result["trace"]] == [*enumerate([1, 2] * 2)]
+    assert result["marks"] == [later | {"text": 'a "goal"'}]
+    assert result["places"] == [
+        {"order": 0, "number": 2, "kind": "", "at": [0, 0]},
+        {"order": 0, "number": 1, "kind": "opponent", "at": [0.5, 1]},
+        later | {"number": 2, "kind": "", "at": [1, 0]},
+        later | {"number": 1, "kind": "ball", "at": [0.5, 1]},
+    ]
+
+
+def test_a_replay_keeps_every_change_until_they_fill_half_of_it(game):
+    request = {"seed": 5000, "replay": True}
+    _, whole, cut = answers(game, request | {"trace": 100}, request | {"trace": 24})
+
+    def changes(result):
+        own = [each for each in result["trace"] if each["agent"] == 2]
+        return [next(run).get("time", 0) * 2 for _, run in groupby(own, itemgetter("branch"))]
+
+    flickers = [turn for start in range(998, 5000, 1000) for turn in (start, start + 1)]
+    assert (whole["changes"], changes(whole)) == ("all", [0, 1, 2, 3, *flickers])
+    assert 50 < sum(len(whole[key]) for key in ("trace", "places", "marks")) <= 100
+    assert [mark.get("left") for mark in whole["marks"]] == [None, 1]
+    assert (cut["changes"], changes(cut)) == ("first", [0, 1, 2, 3])
+    assert [cut["trace"][-1][key] for key in ("agent", "time")] == [1, 998 / 2]
 
 
 def test_an_opponent_plays_and_its_decisions_are_marked(game):

@@ -15,6 +15,7 @@ from fireteam.adaptation import Play, Playbook
 from fireteam.bridge import ExternalGame
 from fireteam.cli._app import app
 from fireteam.own_game import OwnGame
+from fireteam.own_game._game import _FunctionGame
 from fireteam.runs._kinds import scenario_of
 from fireteam.trees import Language, Team, decide
 from tests.games import toy
@@ -134,6 +135,10 @@ def test_prune_keeps_the_score(case):
 def test_watch_plays_the_game_that_evaluate_does(case):
     outcomes = fireteam.evaluate(case.first, case.game, games=4).values
     ending = case.game._game().is_drawn and "draw"
+    if not (ending or isinstance(case.game._game(), _FunctionGame)):
+        with pytest.raises(InputError, match="gave no trace"):
+            fireteam.watch(case.first, case.game)
+        return
     replay = fireteam.watch(case.first, case.game, game=1, pick=ending or "win")
     assert replay.title == ("Game 1" if ending else f"Seed {outcomes.index(1, 1)}")
     assert replay.title in replay.html()

@@ -23,7 +23,7 @@ from fireteam.battles._arena_scenario import (
     opponent_names,
     short_environment_names,
 )
-from fireteam.reports._replay import Footage, Observation
+from fireteam.reports._footage import Footage, Observation
 from fireteam.runs._evaluation import Evaluation, Tally
 from fireteam.runs._game import Ending, Game, GameFigure
 from fireteam.runs._progress import Observer

@@ -24,7 +24,7 @@ from fireteam.matches._commanders import Commander, Trees
 from fireteam.matches._matches import play_match
 from fireteam.matches._scenario import MatchScenario
 from fireteam.reports._cast import flag_cast
-from fireteam.reports._replay import Footage
+from fireteam.reports._footage import Footage
 from fireteam.reports._scene import score_text
 from fireteam.runs._game import Style
 from fireteam.search._trials import Results, Values

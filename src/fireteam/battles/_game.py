@@ -17,7 +17,7 @@ from fireteam.battles._scenario import (
     standardised_fitness,
 )
 from fireteam.reports._cast import battle_cast
-from fireteam.reports._replay import Footage
+from fireteam.reports._footage import Footage
 from fireteam.runs._game import Style
 from fireteam.search._trials import Results, Values
 from fireteam.trees import Team

@@ -15,6 +15,7 @@ from fireteam.bridge._copy import Copy, Program
 from fireteam.bridge._leaks import LeakCheck
 from fireteam.bridge._protocol import Request, Result
 from fireteam.runs._progress import Observer
+from fireteam.runs._replay_traces import Mark, Place, Replayed, ReplayTrace, most_entries
 from fireteam.search._trials import (
     AGENT,
     TRACE_LIMIT,
@@ -105,8 +106,10 @@ class ProgramEvaluator:
 
 
 def _requests(trial: Trial) -> list[Request]:
-    trace = _DECISIONS_WANTED.get(type(trial), 0)
-    return [Request(trial.team, int(seed), trial.opponent, trace) for seed in trial.seeds]
+    team, seeds, opponent = trial
+    replay = isinstance(trial, Replayed)
+    trace = most_entries(team.language) if replay else _DECISIONS_WANTED.get(type(trial), 0)
+    return [Request(team, int(seed), opponent, trace, replay=replay) for seed in seeds]
 
 
 def _answer(trial: Trial, games: Sequence[Result]) -> Results:
@@ -119,6 +122,8 @@ def _answer(trial: Trial, games: Sequence[Result]) -> Results:
         ]
         for game in games
     ]
+    if isinstance(trial, Replayed):
+        return replace(results_of(games), traces=[*map(_replay_trace, games, traces)])
     if isinstance(trial, Traced):
         return replace(results_of(games), traces=traces)
     readings = [
@@ -126,6 +131,18 @@ def _answer(trial: Trial, games: Sequence[Result]) -> Results:
         for each in chain.from_iterable(traces)
     ]
     return replace(results_of(games), readings=readings)
+
+
+def _replay_trace(game: Result, decisions: Sequence[TracedDecision]) -> ReplayTrace:
+    ours = (each for each in game.trace if not each.opponent)
+    orders = [at if each.order is None else each.order for at, each in enumerate(ours)]
+    sections: list[Sequence[tuple[int, object]]] = [
+        [*zip(orders, decisions, strict=True)],
+        [(it.order or 0, Place(it.number, it.kind, it.at, it.time)) for it in game.places],
+        [(it.order or 0, Mark(it.text, it.left, it.time)) for it in game.marks],
+    ]
+    is_sample = game.decisions > len(game.trace)
+    return ReplayTrace.of(sections, game.changes or ("some" if is_sample else "all"), game.unit)
 
 
 def _play_in_turn(

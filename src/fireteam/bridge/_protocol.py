@@ -30,6 +30,7 @@ class Request(NamedTuple):
     opponent: Team | None = None
     trace: int = 0
     watch: bool = False
+    replay: bool = False
 
 
 class _Message(pydantic.BaseModel, allow_inf_nan=False):
@@ -47,11 +48,26 @@ class Hello(_Message):
     features: list[str] = []
 
 
-class Decision(_Message):
+class _Entry(_Message):
+    order: int | None = None
+    time: _Figure | None = None
+
+
+class _Place(_Entry):
+    number: int
+    kind: str = ""
+    at: tuple[float, float]
+
+
+class _Mark(_Entry):
+    text: str = ""
+    left: int | None = None
+
+
+class Decision(_Entry):
     agent: int = pydantic.Field(ge=1)
     branch: int = pydantic.Field(ge=0)
     readings: dict[str, float] = {}
-    time: float | None = None
     opponent: bool = False
     tree: int | None = pydantic.Field(None, ge=0)
 
@@ -63,6 +79,11 @@ class Result(_Message):
     measures: dict[str, _Figure | None] = pydantic.Field({}, max_length=_MAX_MEASURES)
     branches: list[list[Annotated[int, pydantic.Field(ge=0, lt=2**63)]]] = []
     trace: list[Decision] = []
+    decisions: int = 0
+    places: list[_Place] = []
+    marks: list[_Mark] = []
+    changes: Literal["all", "first"] | None = None
+    unit: Literal["s", ""] = ""
     # These are fireteam's own remarks on the game, as in `Results.notes`.
     notes: dict[str, int] = {}
 
@@ -79,6 +100,8 @@ def play_line(number: int, request: Request, team_size: int, time_limit: float |
         message["time_limit"] = time_limit
     if request.trace:
         message["trace"] = request.trace
+    if request.replay:
+        message["replay"] = True
     return json.dumps(message)
 
 

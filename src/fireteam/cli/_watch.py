@@ -1,13 +1,12 @@
 """`fireteam watch`."""
 
-import sys
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
 import fireteam
-from fireteam._errors import InputError
+from fireteam._errors import InputError, require_within
 from fireteam.cli import _options as options
 from fireteam.cli._battle_flags import BattleFlags
 from fireteam.cli._display import open_page
@@ -17,7 +16,10 @@ from fireteam.matches._folder import recorded_scenario
 from fireteam.matches._scenario import MatchScenario
 from fireteam.reports._match_replay import watch_saved_match
 from fireteam.reports._templates import check_page_path
-from fireteam.storage._folder import MATCHES, Folder
+from fireteam.reports._trace_replay import trace_replay
+from fireteam.runs._evaluation import in_full
+from fireteam.runs._replay_traces import RANKS, stored_games
+from fireteam.storage._folder import MATCHES, RUN, Folder
 
 
 def watch(
@@ -29,21 +31,29 @@ def watch(
         int | None, typer.Option(help="Which game of evaluate with this seed. [default: 0]")
     ] = None,
     pick: Annotated[
-        Literal["win", "loss", "draw"] | None,
-        typer.Option(help="The first such game, from --game on.", case_sensitive=False),
+        Literal["win", "loss", "draw", "best", "typical", "worst"] | None,
+        typer.Option(
+            help="The first such game from --game on, or that one of the unseen games.",
+            case_sensitive=False,
+        ),
     ] = None,
     run: Annotated[int | None, typer.Option(help="Which run of adapt. [default: 1]")] = None,
     capture: Annotated[
         int | None, typer.Option(help="The capture of that run to start with. [default: 1]")
     ] = None,
-    out: Annotated[Path, typer.Option(help="The page to write.")] = Path("replay.html"),
+    out: Annotated[
+        Path | None, typer.Option(help="The page to write. [default: replay.html]")
+    ] = None,
     no_open: options.NoOpen = False,
     *,
     battle_flags: BattleFlags,
     threads: options.Threads = None,
 ) -> None:
-    """Replay a game in the browser, and see why each agent acts. A game of your own is started."""
-    changes = battle_flags.changes()
+    """Replay a game in the browser, and see why each agent acts.
+
+    With no --pick or --out, a game of your own is started in its own window instead.
+    """
+    changes, wants_page, out = battle_flags.changes(), pick or out, out or Path("replay.html")
     of_battle, of_match = (
         options.given(game=game, pick=pick),
         options.given(run=run, capture=capture),
@@ -64,17 +74,22 @@ def watch(
             raise InputError(
                 f"{subject}: --run and --capture are for a folder of adapt; try --game"
             )
-        if (played := scenario._game()).is_drawn:
-            check_page_path(out)
+        played = scenario._game()
         number = played.evaluation_seeds(1, battle_flags.seed).start + (game or 0)
-        with progress_display(f"Replaying {subject}: {scenario.describe()}") as observer:
-            replay = fireteam.watch(
-                team, scenario, game=number, pick=pick, threads=threads, observer=observer
-            )
-    if not replay.packed:
-        print(f"{replay.title}:", file=sys.stderr)
-        print(replay.outcome)
-        return
+        if not (wants_page or played.is_drawn):
+            require_within("game", number, 0, 2**31 - 1)
+            print(in_full(played.evaluation(team, [played.show(team, number)])))
+            return
+        check_page_path(out)
+        is_as_run = not (scenario_file or changes or game)
+        stored = stored_games(Folder(subject, RUN), team) if pick in RANKS and is_as_run else {}
+        if pick in stored:
+            replay = trace_replay(team, stored[pick], pick)
+        else:
+            with progress_display(f"Replaying {subject}: {scenario.describe()}") as observer:
+                replay = fireteam.watch(
+                    team, scenario, game=number, pick=pick, threads=threads, observer=observer
+                )
     replay.save(out)
     print(f"{replay.title}: {replay.outcome}.\n{replay.setting}\nWrote {out}")
     open_page(out, no_open)

@@ -10,6 +10,15 @@ import numpy as np
 
 from fireteam._errors import GameFailedError, InputError, count, quote
 from fireteam.runs._game import FIGURE_NAMES
+from fireteam.runs._replay_traces import (
+    Mark,
+    Place,
+    Ranked,
+    Replayed,
+    ReplayTrace,
+    most_entries,
+    ranked,
+)
 from fireteam.search._trials import (
     AGENT,
     TRACE_LIMIT,
@@ -20,8 +29,9 @@ from fireteam.search._trials import (
     TracedDecision,
     Trial,
 )
-from fireteam.trees import Team
-from fireteam.trees._listening import Heard, decisions_of, listening
+from fireteam.trees import Operation, Team
+from fireteam.trees._listening import TIME, Heard, decisions_of, listening, numbers_in
+from fireteam.trees._tracing import Tracer, traced
 
 # Squares and sums of such numbers stay finite.
 _LARGEST = 1e100
@@ -45,9 +55,13 @@ class Call:
 
     def __init__(self, game: Game) -> None:
         self._trace = TRACE_LIMIT if game.kind is Traced else None
-        self._listener = None
+        self._listener = self._tracer = None
         team, seed, opponent, kind = game
-        if kind in (Probe, Traced):
+        if issubclass(kind, Replayed):
+            self._tracer = Tracer(most_entries(team.language))
+            team = traced(team, self._tracer)
+            opponent = opponent and traced(opponent, self._tracer, "opponent")
+        elif kind in (Probe, Traced):
             team = self._listener = listening(team, self._trace)
         elif kind is OpponentProbe and opponent:
             opponent = self._listener = listening(opponent)
@@ -56,8 +70,24 @@ class Call:
 
     def completed(self, answer: "Answer") -> "Answer":
         """Add the decisions that were made in the game."""
+        if self._tracer:
+            return answer._replace(trace=_replay_trace(self._tracer, self.team))
         heard = decisions_of(self._listener, self._trace) if self._listener else []
         return Answer(answer.score, answer.measures, heard)
+
+
+def _replay_trace(tracer: Tracer, team: Team) -> ReplayTrace:
+    names = [node.name for node in team.language.nodes if node.operation is Operation.SENSE]
+    sections: dict[str, list[tuple[int, Any]]] = {"trace": [], "places": [], "marks": []}
+    for _, section, order, given, content in tracer.kept:
+        time = numbers_in({TIME: given}, [TIME]).get(TIME)
+        if section == "trace":
+            agent, branch, sensors, tree = content
+            entry: Any = TracedDecision(agent, branch, numbers_in(sensors, names), time, tree)
+        else:
+            entry = (Place if section == "places" else Mark)._make((*content, time))
+        sections[section].append((order, entry))
+    return ReplayTrace.of([*sections.values()], "first" if tracer.is_cut else "all")
 
 
 Games = Sequence[Game]
@@ -127,6 +157,15 @@ class Answer(NamedTuple):
     score: float
     measures: dict[str, float]
     decisions: Sequence[Heard] = ()
+    trace: ReplayTrace | None = None
+
+
+def completed(calls: Sequence[Call], answers: Sequence[Answer], games: Games) -> list[Answer]:
+    """Add each game's decisions. That is slow, so it is skipped where no replay can need them."""
+    rivals = [at for at, game in enumerate(games) if game.kind is Ranked]
+    chosen = ranked(rivals, [answers[at].score for at in rivals]).values() if rivals else ()
+    skipped = {*rivals} - {*chosen}
+    return [it if at in skipped else calls[at].completed(it) for at, it in enumerate(answers)]
 
 
 def games_of(trials: Sequence[Trial], agents: int, opponent: Team | None = None) -> Games:
@@ -164,8 +203,8 @@ def results_of(trials: Sequence[Trial], answers: Sequence[Answer]) -> list[Resul
     return found
 
 
-def _trace_of(answer: Answer) -> list[TracedDecision]:
-    return [
+def _trace_of(answer: Answer) -> Sequence[TracedDecision]:
+    return answer.trace or [
         TracedDecision(
             it.agent, it.branch, it.readings, it.time, None if it.tree == it.agent else it.tree
         )

@@ -17,6 +17,7 @@ from fireteam.own_game._answers import (
     Games,
     checked_answer,
     checked_answers,
+    completed,
     failure,
 )
 from fireteam.runs._reach import Reach
@@ -51,14 +52,13 @@ def answers_to(
         on_call(0)
         calls = [*map(Call, games)]
         lists = map(list, zip(*(call.arguments for call in calls), strict=True))
-        return [*map(Call.completed, calls, checked_answers(_call(play, lists, games), games))]
-    answers = []
+        return completed(calls, checked_answers(_call(play, lists, games), games), games)
+    calls, answers = [], []
     for index, game in enumerate(games):
         on_call(index)
-        call = Call(game)
-        answer = checked_answer(_call(play, call.arguments, [game]), game)
-        answers.append(call.completed(answer))
-    return answers
+        calls.append(call := Call(game))
+        answers.append(checked_answer(_call(play, call.arguments, [game]), game))
+    return completed(calls, answers, games)
 
 
 def described(error: BaseException) -> str:

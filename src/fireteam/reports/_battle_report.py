@@ -24,8 +24,8 @@ from fireteam.reports._figures import (
     fading,
     figure,
 )
+from fireteam.reports._footage import Observation, Recorder, replay_of
 from fireteam.reports._map_picture import draw_walls
-from fireteam.reports._replay import Observation, Recorder, replay_of
 from fireteam.reports._watching import find_game
 from fireteam.runs._evaluating import evaluation_of
 from fireteam.runs._evaluation import Evaluation

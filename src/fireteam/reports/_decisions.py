@@ -1,18 +1,13 @@
-"""For each frame, the way that an agent's latest decision took through its tree."""
+"""The way that each of an agent's decisions took through its tree."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from typing import Any
+from contextlib import suppress
 
-import numpy as np
-from numpy.typing import NDArray
-
-from fireteam.arena._codes import SENSORS
-from fireteam.reports._cast import Function
 from fireteam.reports._tracks import Data, text_track, track
-from fireteam.trees import Tree
+from fireteam.trees import Language, Tree
 from fireteam.trees._colouring import tokens
-from fireteam.trees._deciding import Sensors, find_action, value_of
+from fireteam.trees._deciding import Sensors, value_of
 from fireteam.trees._nodes import CONDITION, Node, Operation, constant
 from fireteam.trees._printing import tree_lines
 
@@ -20,40 +15,46 @@ from fireteam.trees._printing import tree_lines
 _UNKNOWN = 1e18
 
 
-def listing(function: Function) -> Data:
+def listing(name: str, tree: Tree, language: Language) -> Data:
     """Give a tree's name, and its lines in coloured pieces."""
     lines = [
-        {"indent": indent, "parent": parent, "tokens": tokens(text, function.language)}
-        for indent, text, parent, *_ in tree_lines(function.tree)
+        {"indent": indent, "parent": parent, "tokens": tokens(text, language)}
+        for indent, text, parent, *_ in tree_lines(tree)
     ]
-    return {"name": function.name, "lines": lines}
+    return {"name": name, "lines": lines}
 
 
-def decisions(tree: Tree, sensors: NDArray[np.float64], has_decided: NDArray[Any]) -> Data:
-    """Follow the tree with the engine's own readings at each frame's latest decision.
+def decisions(
+    tree: Tree,
+    language: Language,
+    readings: Sequence[Sensors],
+    actions: Sequence[int],
+    frames: Sequence[int],
+) -> Data:
+    """Take each decision's readings, the node of its action, and the frame at which it was made.
 
-    `fires` is the line of the action, or -1 in frames where the agent has yet to decide.
+    `fires` is the line of the action. A test that lacks a reading has no verdict.
     """
-    rows, row_of_frame = np.unique(sensors, axis=0, return_inverse=True)
-    columns = {sensor.name: SENSORS.index(sensor.name) for sensor in _sensors(tree.nodes)}
-    readings = [{name: row[column] for name, column in columns.items()} for row in rows.tolist()]
     lines = tree_lines(tree)
     line_of_action = {line.action: number for number, line in enumerate(lines)}
     line_of_test = {line.test: number for number, line in enumerate(lines) if line.test is not None}
-    fires = np.array([line_of_action[find_action(tree, reading)] for reading in readings])
-    verdicts = [{test: value_of(tree, test, row) for test in line_of_test} for row in readings]
+    verdicts: list[dict[int, float]] = [{} for _ in readings]
+    for row, found in zip(readings, verdicts, strict=True):
+        for test in line_of_test:
+            with suppress(KeyError):
+                found[test] = value_of(tree, test, row)
     shown = [rounded_to_agree(tree, *pair) for pair in zip(readings, verdicts, strict=True)]
     return {
-        "fires": track(np.where(has_decided, fires[row_of_frame], -1)),
+        "fires": track([line_of_action[action] for action in actions], frames=frames),
         "tests": {
-            number: track(np.take([row[test] for row in verdicts], row_of_frame))
+            number: text_track([_verdict(row.get(test)) for row in verdicts], frames)
             for test, number in line_of_test.items()
         },
         "sensors": {
-            sensor.name: text_track(
-                np.take([_text(sensor, row[sensor.name]) for row in shown], row_of_frame)
-            )
-            for sensor in _sensors(tree.nodes)
+            sensor.name: text_track([_text(sensor, row.get(sensor.name)) for row in shown], frames)
+            for sensor in _sensors(language.nodes)
+            if (sensor in tree.nodes or not sensor.is_memory)
+            and any(sensor.name in row for row in shown)
         },
     }
 
@@ -82,7 +83,13 @@ def _sensors(nodes: Sequence[Node]) -> list[Node]:
     return [node for node in dict.fromkeys(nodes) if node.operation is Operation.SENSE]
 
 
-def _text(sensor: Node, value: float) -> str:
+def _verdict(value: float | None) -> str:
+    return "" if value is None else "\N{CHECK MARK}" if value else "\N{BALLOT X}"
+
+
+def _text(sensor: Node, value: float | None) -> str:
+    if value is None:
+        return ""
     if sensor.type == CONDITION:
         return "yes" if value else "no"
     return "unknown" if value > _UNKNOWN else constant(value).name

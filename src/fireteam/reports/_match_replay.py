@@ -15,7 +15,8 @@ from fireteam.matches._folder import read_match
 from fireteam.matches._recording import Excerpt, record_captures, record_stored_captures
 from fireteam.matches._scenario import MatchScenario
 from fireteam.reports._cast import flag_cast
-from fireteam.reports._replay import Footage, Replay, replay_of
+from fireteam.reports._footage import Footage, replay_of
+from fireteam.reports._replay import Replay
 from fireteam.reports._scene import score_text
 from fireteam.runs._progress import Observer
 from fireteam.storage._folder import Folder

@@ -1,29 +1,12 @@
 """A replay: a recording with its captions, ready for a page of its own or a part of a report."""
 
 import html
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import partial
 from pathlib import Path
-from typing import NamedTuple, Protocol
 
-from fireteam.arena._behaviour import Behaviour
-from fireteam.arena._codes import ITEM_LABELS
-from fireteam.arena._map import Map
-from fireteam.arena._recording import Recording
-from fireteam.arena._rules import Rules
-from fireteam.reports._cast import Cast
-from fireteam.reports._events import events
-from fireteam.reports._scene import flag_scene, scene
 from fireteam.reports._templates import render, save_page
-from fireteam.reports._tracks import Data, pack
-from fireteam.runs._game import Evaluator
-from fireteam.search._trials import Results
 from fireteam.storage._files import PathLike
-from fireteam.trees import Team
-
-# With the scripts and styles, a page of one game then stays under 2 MB.
-MOST_PACKED_BYTES = 1_800_000
 
 
 @dataclass(frozen=True)
@@ -34,7 +17,7 @@ class Replay:
         title: Which game this is.
         setting: Its map and main settings, in words.
         outcome: How it ended, in words.
-        packed: The recording, compressed for the viewer. It is empty for a game that is not drawn.
+        packed: The recording, compressed for the viewer.
 
     Example:
         >>> from fireteam import Scenario, watch
@@ -51,8 +34,8 @@ class Replay:
     setting: str
     outcome: str
     packed: str = field(repr=False)
-    # The viewer's key explains these.
-    _item_labels = ITEM_LABELS
+    # The viewer's key explains these. Only the arena has items.
+    _item_labels: Mapping[str, str] = field(default_factory=dict, repr=False, compare=False)
 
     def html(self) -> str:
         """Make a whole page, which needs no network and no server.
@@ -79,48 +62,3 @@ class Replay:
         return (
             f'<iframe title="Replay" style="{size}" srcdoc="{html.escape(self.html())}"></iframe>'
         )
-
-
-class Footage(NamedTuple):
-    """One recorded game, with its captions."""
-
-    recording: Recording
-    rules: Rules
-    layout: Map
-    cast: Cast
-    setting: str
-    outcome: str
-    # In capture the flag, these name what leads red and blue.
-    leaders: Sequence[str] = ()
-
-
-class Observation(NamedTuple):
-    """What both sides did in many games on one map, and the colours that they have in a replay."""
-
-    behaviour: Behaviour
-    layout: Map
-    colours: tuple[str, str]
-
-
-class Recorder(Evaluator, Protocol):
-    """The evaluator of a game that `is_drawn`."""
-
-    def footage(self, team: Team, number: int, result: Results) -> Footage: ...
-
-    def observe(self, team: Team, place: int, games: int) -> Observation: ...
-
-
-def replay_of(
-    footage: Footage, title: str, most_bytes: int = MOST_PACKED_BYTES, *, is_excerpt: bool = False
-) -> Replay:
-    """Pack the footage. If it is too big for a page, drop frames and shots until it fits."""
-    recording, rules, layout, cast, setting, outcome, leaders = footage
-    captions: Data = {"events": events(recording, rules, layout, cast)}
-    if not is_excerpt:
-        captions["ending"] = outcome
-    describe = partial(flag_scene, commanders=leaders) if leaders else partial(scene)
-    while True:
-        packed = pack(describe(recording, rules, layout, cast) | captions)
-        if len(packed) <= most_bytes or len(recording) <= 2:
-            return Replay(title, setting, outcome, packed)
-        recording = recording.thinned()

@@ -22,6 +22,7 @@ from fireteam.reports._figures import (
 )
 from fireteam.reports._gallery_report import gallery_details
 from fireteam.reports._templates import render
+from fireteam.reports._trace_replay import reversals_table, trace_replay
 from fireteam.reports._tree_listings import actions_in, tree_listings
 from fireteam.runs._checkpoint import Checkpoint, read_stored, restored
 from fireteam.runs._cross_table import CrossTable
@@ -29,6 +30,7 @@ from fireteam.runs._evidence import Evidence, findings_of
 from fireteam.runs._game import Game
 from fireteam.runs._kinds import stored_language, stored_scenario
 from fireteam.runs._progress import Observer, Row
+from fireteam.runs._replay_traces import stored_games
 from fireteam.runs._run_folder import HISTORY_FILE, history_before, holds_team, save_history
 from fireteam.search.map_elites._settings import GALLERY
 from fireteam.statistics._estimates import Estimate
@@ -108,10 +110,13 @@ def run_report(folder: Folder, threads: int | None, observer: Observer) -> str:
     ]
     names = _figure_names(stored.history)
     coevolved = game.scenario.search.coevolve
+    games = stored_games(folder, team) if team else {}
     return render(
         details.pop("template", "run.html"),
         **{"setting": f"{stored.language}, seed {game.scenario.seed}"} | details,
         warnings=warnings,
+        replays=[trace_replay(team, it, rank) for rank, it in games.items()] if team else [],
+        reversals=team and reversals_table(team, games),
         finished=folder.is_finished,
         coevolved=coevolved,
         cross_table=_cross_table(folder) if coevolved and folder.is_finished else None,

@@ -7,13 +7,22 @@ from numpy.typing import NDArray
 
 from fireteam._flags import ROLES, STATES, state_index
 from fireteam.arena import Map
-from fireteam.arena._codes import GOALS, ITEM_LABELS, NONE, SIGNALS, UPDATES_A_SECOND, WEAPONS
+from fireteam.arena._codes import (
+    GOALS,
+    ITEM_LABELS,
+    NONE,
+    SENSORS,
+    SIGNALS,
+    UPDATES_A_SECOND,
+    WEAPONS,
+)
 from fireteam.arena._game import FlagPlace
 from fireteam.arena._recording import Recording
 from fireteam.arena._rules import Member, Rules
-from fireteam.reports._cast import Cast
+from fireteam.reports._cast import Cast, Function
 from fireteam.reports._decisions import decisions, listing
 from fireteam.reports._tracks import Data, point_tracks, track
+from fireteam.trees._deciding import find_action
 
 _KNOWLEDGE = ("unknown", "heard", "remembered", "seen")
 _PLACES = [place.name.lower() for place in FlagPlace]
@@ -25,9 +34,8 @@ def scene(recording: Recording, rules: Rules, layout: Map, cast: Cast) -> Data:
     agents = [_agent(recording, rules, cast, number) for number in range(len(cast.agents))]
     for number, actor in enumerate(cast.agents):
         if actor.function:
-            sensors, decided = recording["sensors"][:, number], _has_decided(recording, number)
             agents[number]["tree"] = functions.index(actor.function)
-            agents[number] |= decisions(actor.function.tree, sensors, decided)
+            agents[number] |= _decisions(actor.function, recording["sensors"][:, number])
     return {
         "frames": len(recording),
         "update": track(recording["now"]),
@@ -44,7 +52,7 @@ def scene(recording: Recording, rules: Rules, layout: Map, cast: Cast) -> Data:
         "sides": [{"name": side.title, "colour": side.colour} for side in cast.sides],
         "ours": cast.ours,
         "agents": agents,
-        "trees": [listing(function) for function in functions],
+        "trees": [listing(name, tree, language) for _, name, tree, language in functions],
         "items": [
             {"kind": kind, "x": x, "y": y, "there": track(returns_at <= recording["now"])}
             for (kind, (x, y)), returns_at in zip(
@@ -93,6 +101,17 @@ def _agent(recording: Recording, rules: Rules, cast: Cast, number: int) -> Data:
         "memories": [_memory(recording, rules, number, other) for other in range(len(cast.agents))],
         "knowsItem": [track(known) for known in recording["knows_item"][:, number].T],
     }
+
+
+def _decisions(function: Function, sensors: NDArray[np.float64]) -> Data:
+    """Follow the tree with the engine's own readings, from each frame in which they change."""
+    used = {node.name for node in function.tree.nodes}
+    names = [name for name in SENSORS if name in used]
+    rows = sensors[:, [SENSORS.index(name) for name in names]]
+    frames = [0, *(1 + np.flatnonzero((rows[1:] != rows[:-1]).any(axis=1))).tolist()]
+    readings = [dict(zip(names, row, strict=True)) for row in rows[frames].tolist()]
+    actions = [find_action(function.tree, row) for row in readings]
+    return decisions(function.tree, function.language, readings, actions, frames)
 
 
 def _traits(body: Member) -> str:

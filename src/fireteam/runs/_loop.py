@@ -18,6 +18,7 @@ from fireteam.runs._game import Game
 from fireteam.runs._identity import Edit
 from fireteam.runs._playing import playing
 from fireteam.runs._progress import GenerationSummary, Observer, Row
+from fireteam.runs._replay_traces import files_of, with_ranked_games
 from fireteam.runs._run_folder import RunWriter
 from fireteam.runs._stops import Stops, StopSearch
 from fireteam.runs._stored_identity import forget_fault, had_failed, keeping_faults
@@ -68,9 +69,9 @@ class RunLoop:
         game, observer, witness = self._game, self._observer, self.witness
         opened = playing(game, threads, observer, scheduler, measured=measured, witness=witness)
         with keeping_faults(self._folder), opened as evaluator:
-            return answered(self.work(), evaluator.play)
+            return answered(self.work(keeps_traces=True), evaluator.play)
 
-    def work(self) -> Asking[Run]:
+    def work(self, *, keeps_traces: bool = False) -> Asking[Run]:
         """Ask for every game of the run. The witness must see them."""
         game, observer, writer = self._game, self._observer, self._writer
         with writer.claim() if writer else nullcontext() as stored:
@@ -84,7 +85,7 @@ class RunLoop:
                     checkpoint, str(stored.best) if stored else ""
                 )
 
-            run = yield from self._judged(checkpoint)
+            run = yield from self._judged(checkpoint, keeps_traces and bool(writer))
             if writer:
                 writer.save_files(self._with_evidence(checkpoint), run._conclusion.files)
                 forget_fault(writer.folder)
@@ -150,16 +151,19 @@ class RunLoop:
         self._save(checkpoint)
         return checkpoint
 
-    def _judged(self, checkpoint: Checkpoint) -> Asking[Run]:
+    def _judged(self, checkpoint: Checkpoint, keeps_traces: bool) -> Asking[Run]:
         game, size = self._game, self._game.scenario.team_size
         self._observer.stage_began("evaluating", 0, game.validation_games)
         team, seeds = for_agents(checkpoint.best, size), range(game.validation_games)
         began = time.perf_counter()
         # The trace of the first game shows that the runtime plays this very team as Python does.
         parts = [Traced(team, seeds[:1]), Trial(team, seeds[1:])]
-        batch = (
-            yield [it for it in parts if it.seeds] if game.needs_checks else [Trial(team, seeds)]
-        )
+        trials = [it for it in parts if it.seeds] if game.needs_checks else [Trial(team, seeds)]
+        if keeps_traces and not game.is_drawn:
+            is_noisy = self.witness.evidence.identity.is_noisy
+            batch, kept = yield from with_ranked_games(team, seeds, is_noisy=is_noisy)
+        else:
+            batch, kept = (yield trials), {}
         check_traces(team, batch[0], size)
         validation = game.evaluation(team, batch)
         run = Run(
@@ -174,6 +178,7 @@ class RunLoop:
         if self._last_stage:
             conclusion = yield from self._last_stage(self._search, run, final)
         yield from self.witness.look_for_an_edit()
+        conclusion = conclusion._replace(files={**conclusion.files, **files_of(team, kept)})
         self.witness.tell_findings()
         findings, evidence = tuple(self.witness.findings()), self.witness.evidence
         return replace(run, findings=findings, _conclusion=conclusion, _evidence=evidence)

@@ -6,6 +6,18 @@ from fireteam.trees._language import Language
 from fireteam.trees._nodes import Operation
 from fireteam.trees._squad import Squad
 from fireteam.trees._team import Team
+from fireteam.trees._tracing import mark, place
 from fireteam.trees._tree import Tree
 
-__all__ = ["Language", "Operation", "Squad", "Team", "Tree", "TreeArrays", "decide", "to_arrays"]
+__all__ = [
+    "Language",
+    "Operation",
+    "Squad",
+    "Team",
+    "Tree",
+    "TreeArrays",
+    "decide",
+    "mark",
+    "place",
+    "to_arrays",
+]

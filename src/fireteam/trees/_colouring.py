@@ -5,10 +5,11 @@ import keyword
 import re
 
 from fireteam.trees._language import Language
-from fireteam.trees._memory import MEMORY_WORDS
 from fireteam.trees._nodes import Operation
 
 _WORD = re.compile(r"(#.*|\b\d[\d.]*(?:e[+-]?\d+)?|\w+)")
+# A word for memory, such as `doing(retreat)`, is one sensor.
+_WORD_OR_MEMORY = re.compile(rf"(\b(?:allies_)?doing\(\w+\)|{_WORD.pattern[1:]}")
 _KINDS = {Operation.ACT: "action", Operation.CHOICE: "action", Operation.SENSE: "sensor"}
 # A notebook may be light or dark, and these can be read on both.
 _STYLES = {
@@ -22,7 +23,8 @@ _STYLES = {
 
 def tokens(text: str, language: Language) -> list[tuple[str, str]]:
     """Cut the text into pieces, each with its kind: a key of `_STYLES`, or empty."""
-    return [(piece, _kind(piece, language)) for piece in _WORD.split(text) if piece]
+    pieces = (_WORD_OR_MEMORY if language.memory else _WORD).split(text)
+    return [(piece, _kind(piece, language)) for piece in pieces if piece]
 
 
 def as_html(text: str, language: Language) -> str:
@@ -40,7 +42,5 @@ def _kind(piece: str, language: Language) -> str:
         return "number"
     if keyword.iskeyword(piece):
         return "keyword"
-    if language.memory and piece in MEMORY_WORDS:
-        return "sensor"
     node = language.by_name.get(piece)
     return _KINDS.get(node.operation, "") if node else ""

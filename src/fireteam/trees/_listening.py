@@ -14,7 +14,7 @@ from fireteam.trees._team import Team
 from fireteam.trees._tree import Tree
 
 # A game gives the time of a decision under this name, beside the sensors.
-_TIME = "time"
+TIME = "time"
 # A squad gives the number of the agent under this name, since several may share a tree.
 DECIDER = "Decider"
 # For a probe, a tree keeps at most this many decisions, and a team twice as many.
@@ -113,12 +113,12 @@ def decisions_of(team: Team, trace: int | None = None) -> list[Heard]:
     stride = max(len(kept) - 1, 0) // trace + 1 if trace else len(kept) // (2 * _MOST_READINGS) + 1
     names = [node.name for node in team.language.nodes if node.operation is Operation.SENSE]
     return [
-        Heard(order, agent, branch, _numbers(it, names), _numbers(it, [_TIME]).get(_TIME), place)
+        Heard(order, agent, branch, numbers_in(it, names), numbers_in(it, [TIME]).get(TIME), place)
         for agent, order, branch, it, place in kept[::stride]
     ]
 
 
-def _numbers(reading: Mapping[str, Any], names: list[str]) -> dict[str, float]:
+def numbers_in(reading: Mapping[str, Any], names: list[str]) -> dict[str, float]:
     """A game may leave out a sensor that no tree asks for, or give it a value such as None."""
     values: dict[str, Any] = {name: reading.get(name) for name in names}
     plain: dict[str, Any] = {

@@ -9,6 +9,7 @@ from fireteam.trees._deciding import Decision, Sensors
 from fireteam.trees._listening import DECIDER, ListeningTree
 from fireteam.trees._memory import DOING, DOING_FOR, memory_in, parts_of
 from fireteam.trees._team import Team
+from fireteam.trees._tracing import note_leaving
 
 # An agent that has yet to decide has no action, and has kept that for no decisions.
 _UNDECIDED = "", 0
@@ -95,6 +96,7 @@ class Squad:
             agent: Its number. If it decides again, it starts with no memory.
         """
         self._doing[self._last.pop(agent, _UNDECIDED)[0]] -= 1
+        note_leaving(self._trees[0], agent)
 
     def _with_memory(self, agent: int, sensors: Any, action: str, times: int) -> Sensors:
         added: dict[str, float] = {DECIDER: agent}

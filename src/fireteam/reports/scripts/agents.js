@@ -9,21 +9,21 @@ export function bodySize(game, pixel) {
   return Math.max(game.radius, 8 * pixel);
 }
 
-function drawBody(brush, agent, place, size, style) {
+export function drawBody(brush, agent, place, size, style) {
   if (agent.colour === "blue") brush.circle(place, size, style);
   else brush.square(place, size * 0.95, style);
 }
 
-function drawBadge(brush, { badge }, place, size, colour) {
+export function drawBadge(brush, { badge }, place, size, colour) {
   brush.text(place, badge, size * (badge.length > 1 ? 1.1 : 1.4), colour);
 }
 
-export function drawTrails(brush, player) {
-  const { game, update } = player;
+export function drawTrails(brush, player, bodies = player.game.agents, span = TRAIL_UPDATES) {
+  const { update } = player;
   const frames = Array.from({ length: TRAIL_PIECES + 1 }, (_, piece) =>
-    player.frameAt(update - (piece * TRAIL_UPDATES) / TRAIL_PIECES),
+    player.frameAt(update - (piece * span) / TRAIL_PIECES),
   );
-  for (const agent of game.agents) {
+  for (const agent of bodies) {
     const stroke = brush.colours[agent.colour];
     for (let piece = 0; piece < TRAIL_PIECES; piece++) {
       const ends = frames.slice(piece, piece + 2);
@@ -47,17 +47,21 @@ function drawKiller(brush, player, size) {
   brush.circle(placeOf(killer, then), size / 3, { fill: stroke });
 }
 
+export function drawGrave(brush, agent, place, size) {
+  const stroke = brush.colours[agent.colour];
+  for (const angle of [Math.PI / 4, -Math.PI / 4]) {
+    const ends = [-0.8, 0.8].map((reach) => toward(place, angle, reach * size));
+    brush.line(ends, { stroke, width: 2.5 });
+  }
+  brush.label(toward(place, 0, size * 2.1), agent.badge, size * 1.4, stroke);
+}
+
 export function drawGraves(brush, player) {
   const { game, frame } = player;
   const size = bodySize(game, brush.pixel);
   for (const agent of game.agents.filter((each) => !each.alive(frame))) {
     if (agent === player.agent) drawKiller(brush, player, size);
-    const [place, stroke] = [placeOf(agent, frame), brush.colours[agent.colour]];
-    for (const angle of [Math.PI / 4, -Math.PI / 4]) {
-      const ends = [-0.8, 0.8].map((reach) => toward(place, angle, reach * size));
-      brush.line(ends, { stroke, width: 2.5 });
-    }
-    brush.label(toward(place, 0, size * 2.1), agent.badge, size * 1.4, stroke);
+    drawGrave(brush, agent, placeOf(agent, frame), size);
   }
 }
 

@@ -22,7 +22,11 @@ const KEYS = {
 
 function actionsOn(player) {
   const { game, lineup } = player;
-  const marked = game.events.map((event) => player.frameAfter(event.update));
+  const events = game.events.map((event) => player.frameAfter(event.update));
+  // With lanes, each change of the selected agent's action counts as an event too.
+  const marked = () => [...events, ...(player.agent?.stretches ?? []).map(([, frame]) => frame)];
+  const before = () => marked().filter((frame) => frame < player.frame);
+  const after = () => marked().filter((frame) => frame > player.frame);
   const skip = (updates) => player.pauseAt(player.frameAt(player.update + updates));
   const shiftSpeed = (by) => player.setSpeed(SPEEDS[SPEEDS.indexOf(player.speed) + by]);
   return {
@@ -33,8 +37,8 @@ function actionsOn(player) {
     secondForward: () => skip(game.updatesPerSecond),
     start: () => player.pauseAt(0),
     end: () => player.pauseAt(player.last),
-    previousEvent: () => player.pauseAt(marked.findLast((frame) => frame < player.frame) ?? 0),
-    nextEvent: () => player.pauseAt(marked.find((frame) => frame > player.frame) ?? player.last),
+    previousEvent: () => player.pauseAt(Math.max(0, ...before())),
+    nextEvent: () => player.pauseAt(Math.min(player.last, ...after())),
     slower: () => shiftSpeed(-1),
     faster: () => shiftSpeed(1),
     nextAgent: () => player.select(lineup[(lineup.indexOf(player.agent) + 1) % lineup.length]),

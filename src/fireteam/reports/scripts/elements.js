@@ -19,7 +19,10 @@ export function seconds(game, updates) {
 
 /** Words a moment as the tables do, in seconds since the game began. Each update differs. */
 export function moment(game, update) {
-  return `${(update / game.updatesPerSecond).toFixed(2)} s`;
+  if (!game.clock) return `${(update / game.updatesPerSecond).toFixed(2)} s`;
+  const { start, step, unit } = game.clock;
+  const time = start + update * step;
+  return unit === "s" ? `${time.toFixed(2)} s` : `${unit || "time"} ${Number(time.toPrecision(7))}`;
 }
 
 export function badge(agent) {

@@ -14,10 +14,13 @@ import { PAPER, SCREEN } from "fireteam/palettes.js";
 import { drawFlags, drawFloor, drawItems, drawStands, drawWalls } from "fireteam/scenery.js";
 import { drawShots } from "fireteam/shots.js";
 import { drawHealing, drawSignals } from "fireteam/teamwork.js";
+import { drawPlaced } from "fireteam/traced.js";
 
 // A finger on a moving target needs room.
 const BODIES_WITHIN_REACH = 3;
 const LAYERS = [
+  drawCones,
+  (brush, { game }) => drawWalls(brush, game.map),
   drawStands,
   drawItems,
   drawTrails,
@@ -40,15 +43,13 @@ function draw(canvas, player, colours = SCREEN) {
   context.lineJoin = "round";
   const brush = new Brush(context, colours, map.width, canvas.clientWidth);
   drawFloor(brush, map);
-  drawCones(brush, player);
-  drawWalls(brush, map);
-  for (const layer of LAYERS) layer(brush, player);
+  for (const layer of player.game.isTraced ? [drawPlaced] : LAYERS) layer(brush, player);
 }
 
 function agentAt(canvas, event, { game, frame }) {
   const pixel = game.map.width / canvas.clientWidth;
   const distances = game.agents.map((agent) => {
-    const [x, y] = placeOf(agent, frame);
+    const [x, y] = agent.x ? placeOf(agent, frame) : [Infinity, Infinity];
     return Math.hypot(x - event.offsetX * pixel, y - event.offsetY * pixel);
   });
   const least = Math.min(...distances);
@@ -58,6 +59,8 @@ function agentAt(canvas, event, { game, frame }) {
 
 export function connectField(root, player) {
   const canvas = root.querySelector("canvas");
+  canvas.parentNode.hidden = !player.game.map;
+  if (!player.game.map) return;
   root.style.setProperty("--aspect", player.game.map.width / player.game.map.height);
   new ResizeObserver(() => {
     canvas.width = Math.round(canvas.clientWidth * devicePixelRatio);

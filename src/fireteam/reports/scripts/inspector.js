@@ -4,12 +4,28 @@
 import { activityOf, deathOf } from "fireteam/activity.js";
 import { badge, element, setText } from "fireteam/elements.js";
 import { showKnowledge } from "fireteam/knowledge.js";
+import { aboutTraced } from "fireteam/traced.js";
 import { showTree } from "fireteam/tree.js";
 
 function kitOf(agent, frame) {
   const health = `${agent.health(frame)} of ${agent.fullHealth} health`;
   const rounds = agent.rounds(frame) < 0 ? "" : `, ${agent.rounds(frame)} rounds`;
   return `${agent.alive(frame) ? health : "dead"}, ${agent.weapon(frame)}${rounds}`;
+}
+
+/** Gives a function that brings the panel's words up to the player's frame. */
+function aboutRecorded({ kit, reason, subject, list }, player, agent) {
+  const refreshKnowledge = showKnowledge(list, player, agent);
+  return (frame) => {
+    const alive = agent.alive(frame);
+    const lastAlive = player.lastFrameAlive(agent);
+    setText(kit, kitOf(agent, frame));
+    setText(reason, (alive ? activityOf : deathOf)(player.game, agent, frame));
+    setText(subject, alive ? "What it knows" : "What it knew when it died");
+    // An agent may have died before the replay begins.
+    subject.hidden = list.hidden = !agent.alive(lastAlive);
+    refreshKnowledge(lastAlive);
+  };
 }
 
 export function connectInspector(root, player) {
@@ -19,7 +35,8 @@ export function connectInspector(root, player) {
     (part) => panel.querySelector(`.${part}`),
   );
   const kit = element("span", "kit soft");
-  let shown, refreshKnowledge, refreshTree;
+  const about = game.isTraced ? aboutTraced : aboutRecorded;
+  let shown, refreshWords, refreshTree;
   player.onChange(() => {
     const { agent, frame } = player;
     panel.classList.toggle("empty", !agent);
@@ -28,17 +45,10 @@ export function connectInspector(root, player) {
       shown = agent;
       name.replaceChildren(badge(agent), agent.name, kit);
       box.hidden = !agent.fires;
-      refreshKnowledge = showKnowledge(list, player, agent);
+      refreshWords = about({ kit, reason, subject, list }, player, agent);
       refreshTree = agent.fires && showTree(box, game.trees[agent.tree], agent);
     }
-    const alive = agent.alive(frame);
-    const lastAlive = player.lastFrameAlive(agent);
-    setText(kit, kitOf(agent, frame));
-    setText(reason, (alive ? activityOf : deathOf)(game, agent, frame));
-    setText(subject, alive ? "What it knows" : "What it knew when it died");
-    // An agent may have died before the replay begins.
-    subject.hidden = list.hidden = !agent.alive(lastAlive);
-    refreshKnowledge(lastAlive);
+    refreshWords(frame);
     refreshTree?.(frame);
   });
 }

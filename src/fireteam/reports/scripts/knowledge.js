@@ -13,7 +13,7 @@ function ofAgent(game, memory, frame) {
   }[memory.knowledge(frame)];
 }
 
-function addRow(list, ...label) {
+export function addRow(list, ...label) {
   const value = element("span", "value");
   const row = element("li", "", element("span", "about", ...label), value);
   list.append(row);

@@ -50,7 +50,7 @@ export function connectTimeline(root, player) {
   const [clock, caption] = [".clock", ".caption"].map((part) => root.querySelector(part));
   player.onChange(() => {
     const { frame, update } = player;
-    setText(clock, `${moment(game, update)} · update ${update}`);
+    setText(clock, moment(game, update) + (game.isTraced ? "" : ` · update ${update}`));
     const latest = game.events.findLast((event) => event.update <= update);
     const isFresh = update - latest?.update < SECONDS_AN_EVENT_IS_TOLD * game.updatesPerSecond;
     setText(caption, (frame === player.last && game.ending) || (isFresh ? latest.text : ""));

@@ -8,8 +8,9 @@ export function showTree(box, { lines }, agent) {
   const texts = [];
   const listing = new Listing(box, lines, (row, number) => {
     const test = agent.tests[number];
-    if (test) texts.push([row.querySelector(".verdict"), (frame) => (test(frame) ? "✓" : "✗")]);
+    if (test) texts.push([row.querySelector(".verdict"), test]);
     for (const word of row.querySelectorAll(".sensor")) {
+      if (!Object.hasOwn(agent.sensors, word.textContent)) continue;
       const reading = element("span", "reading");
       texts.push([reading, agent.sensors[word.textContent]]);
       word.append(reading);

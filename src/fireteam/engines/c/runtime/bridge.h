@@ -150,7 +150,10 @@ static inline bool fireteam__answer(const fireteam__json *message,
     }
     double wanted = fireteam__json_get_number(message, "trace");
     int most = wanted >= 1 ? (int)fmin(wanted, FIRETEAM__MAX_TRACE) : 0;
-    fireteam__trace *trace = most ? fireteam__start_trace(language, most, team, opponent) : NULL;
+    const fireteam__json *replay = fireteam__json_get(message, "replay", FIRETEAM__BOOLEAN);
+    bool replayed = replay && replay->number > 0;
+    fireteam__trace *trace =
+        most ? fireteam__start_trace(language, most, replayed, team, opponent) : NULL;
     const fireteam__json *watch = fireteam__json_get(message, "watch", FIRETEAM__BOOLEAN);
     bool watched = watch && watch->number > 0;
     fireteam_request request = {

@@ -21,6 +21,8 @@ typedef struct fireteam_team fireteam_team;
 typedef struct {
     void (*note)(const fireteam_team *team, int agent, const fireteam__tree *tree, int action,
                  const double *sensors);
+    void (*place)(const fireteam_team *team, int number, double x, double y, const char *kind);
+    void (*mark)(const fireteam_team *team, const char *text, int left);
     double time;
 } fireteam__listener;
 
@@ -208,6 +210,18 @@ static inline void fireteam_set_time(const fireteam_team *team, double time) {
     if (team->listener) team->listener->time = time;
 }
 
+/* Says where an agent is, for a replay's map, on which y grows downwards. `kind` is NULL, or for
+ * anything that is not one of the team, what it is, such as "enemy". */
+static inline void fireteam_place(const fireteam_team *team, int number, double x, double y,
+                                  const char *kind) {
+    if (team->listener) team->listener->place(team, number, x, y, kind);
+}
+
+/* Notes an event, such as "The gate falls", for a replay's timeline. */
+static inline void fireteam_mark(const fireteam_team *team, const char *text) {
+    if (team->listener) team->listener->mark(team, text, 0);
+}
+
 /* The tree of a class or, with no class, of an agent. It is NULL if the team has no such tree. */
 static inline const fireteam__tree *fireteam__tree_for(const fireteam_team *team, int agent,
                                                        const char *class_name) {
@@ -257,6 +271,7 @@ static inline fireteam_decision fireteam_decide(const fireteam_team *team, int a
 /* Forgets an agent that has died or left, so that allies_doing no longer counts it. */
 static inline void fireteam_remove(const fireteam_team *team, int agent) {
     if (team->memory) fireteam__forget(team->memory, fireteam__last_of(team->memory, agent));
+    if (team->listener && agent > 0) team->listener->mark(team, "", agent);
 }
 
 /* Forgets every agent, for a new game with the same team. */

@@ -85,7 +85,9 @@ namespace Fireteam
                 opponent = ReadOpponent(request["opponent"]);
                 ignoresOpponent = opponent != null;
                 double most = Math.Min(request["trace"].Number, int.MaxValue);
-                if (most >= 1) Team.Trace = new DecisionSample(language, (int)most, opponent);
+                bool replay = request["replay"].Text == "true";
+                if (most >= 1)
+                    Team.Trace = new DecisionSample(language, (int)most, opponent, replay);
                 if (opponent != null) opponent.Trace = Team.Trace;
                 return true;
             }
@@ -122,8 +124,7 @@ namespace Fireteam
                 ["measures"] = measures,
                 ["branches"] = Team.Trees.Select(tree => tree.Actions().Select(act => act.Fired)),
             };
-            if (Team.Trace != null)
-                (result["trace"], result["decisions"]) = (Team.Trace.Decisions, Team.Trace.Count);
+            Team.Trace?.AddTo(result);
             Send(result);
         }
 

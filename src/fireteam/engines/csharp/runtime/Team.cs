@@ -71,6 +71,26 @@ namespace Fireteam
 #endif
         }
 
+        /// <summary>Says where an agent is, for a replay's map.</summary>
+        /// <param name="number">Its number, or that of another thing among its kind.</param>
+        /// <param name="x">Its place from left to right, in any unit.</param>
+        /// <param name="y">Its place from top to bottom.</param>
+        /// <param name="kind">What it is, such as "enemy", if it is not one of the team.</param>
+        public void Place(int number, double x, double y, string kind = "")
+        {
+#if FIRETEAM_BRIDGE
+            Trace?.Place(this, number, x, y, kind ?? "");
+#endif
+        }
+
+        /// <summary>Notes an event, such as "The gate falls", for a replay's timeline.</summary>
+        public void Mark(string text)
+        {
+#if FIRETEAM_BRIDGE
+            Trace?.Mark(text);
+#endif
+        }
+
         /// <summary>What an agent should do. Only an action with numbers allocates.</summary>
         /// <param name="agent">Its number. Agents count from 1.</param>
         /// <param name="sensors">The conditions, as 1 or 0, and then the numbers.</param>
@@ -96,7 +116,13 @@ namespace Fireteam
         }
 
         /// <summary>Forgets an agent that has died or left, for allies_doing.</summary>
-        public void Remove(int agent) => Memory?.Forget(agent);
+        public void Remove(int agent)
+        {
+            Memory?.Forget(agent);
+#if FIRETEAM_BRIDGE
+            Trace?.Remove(this, agent);
+#endif
+        }
 
         /// <summary>Forgets every agent, for a new game with the same team.</summary>
         public void Clear() => Memory?.Clear();

@@ -22,6 +22,8 @@ const _ENDLESS_SECONDS := 3600
 const _ENDLESS_SHARE := 0.1
 ## Any game is ended at this share of its time limit, while there is still time to say why.
 const _LAST_SHARE := 0.95
+## For a replay, the nodes that a squad follows are placed this often.
+const _PLACE_SECONDS := 0.1
 
 var _tree: SceneTree = Engine.get_main_loop()
 var _stage := Stage.new()
@@ -89,20 +91,21 @@ func join(squad: Node) -> bool:
 func record(squad: Node, agent: int, tree: TeamTree, sensors: Dictionary) -> void:
 	if _tree.paused:
 		_mark_active()
-	if not _trace or not _trace.wants_next():
-		return
-	var readings := {}
-	for sensor: String in squad._sensor_names():
-		var value: Variant = sensors.get(sensor)
-		if typeof(value) in _NUMERIC:
-			readings[sensor] = value if value is bool else TeamTree.finite(value)
-	var decision := {"agent": agent, "branch": tree.last_branch(), "readings": readings}
-	decision.time = seconds()
-	if squad._trees.size() > 1 and squad._trees.find(tree) != agent - 1:
-		decision.tree = squad._trees.find(tree)
-	if squad.is_opponent:
-		decision.opponent = true
-	_trace.kept.append(decision)
+	if _trace and not (_trace.is_for_replay and squad.is_opponent):
+		_trace.decided(agent, [tree, tree._last_fired], _decision.bind(squad, agent, tree, sensors))
+
+
+## Hears that an agent has left.
+func remove(squad: Node, agent: int) -> void:
+	if _trace and not squad.is_opponent and _trace.branches.erase(agent):
+		note("marks", {"left": agent})
+
+
+## Adds a place or a mark to the trace, if that is for a replay.
+func note(section: String, entry: Dictionary) -> void:
+	if _trace and _trace.is_for_replay:
+		entry.time = seconds()
+		_trace.add(section, func() -> Dictionary: return entry, section == "marks")
 
 
 ## Sends the result, and goes on to the next game. Only a game's first result counts.
@@ -121,7 +124,7 @@ func finish(squad: Node, score: float, measures: Dictionary) -> void:
 	var result := {"type": "result", "id": int(_request.id), "score": score, "measures": measures}
 	result.branches = squad._trees.map(func(tree: TeamTree) -> Array: return tree.branch_counts())
 	if _trace:
-		result.merge({"trace": _trace.kept, "decisions": _trace.decisions})
+		result.merge(_trace.to_result())
 	_send(result)
 	_serve()
 
@@ -161,6 +164,31 @@ func _process(delta: float) -> void:
 		_keep_to_real_time(delta)
 	else:
 		_check_that_it_ends()
+
+
+func _physics_process(_delta: float) -> void:
+	var ticks := Engine.get_physics_frames() - _first_tick
+	var ticks_between := maxi(roundi(Engine.physics_ticks_per_second * _PLACE_SECONDS), 1)
+	if _trace and _trace.is_for_replay and ticks % ticks_between == 0:
+		for squad: Variant in _squads.values().filter(is_instance_valid):
+			for key: Array in squad._places.keys():
+				if typeof(squad._places[key]) == TYPE_OBJECT:
+					squad._note_place(key)
+
+
+func _decision(squad: Node, agent: int, tree: TeamTree, sensors: Dictionary) -> Dictionary:
+	var readings := {}
+	for sensor: String in squad._sensor_names():
+		var value: Variant = sensors.get(sensor)
+		if typeof(value) in _NUMERIC:
+			readings[sensor] = value if value is bool else TeamTree.finite(value)
+	var decision := {"agent": agent, "branch": tree.last_branch(), "readings": readings}
+	decision.time = seconds()
+	if squad._trees.size() > 1 and squad._trees.find(tree) != agent - 1:
+		decision.tree = squad._trees.find(tree)
+	if squad.is_opponent:
+		decision.opponent = true
+	return decision
 
 
 func _begin(squad: Node, top: Node) -> void:
@@ -211,7 +239,7 @@ func _serve() -> void:
 func _play(request: Dictionary) -> void:
 	_request = request
 	if request.get("trace") is float and request.trace >= 1:
-		_trace = Trace.new(int(request.trace))
+		_trace = Trace.new(int(request.trace), bool(request.get("replay", false)))
 	_mark_active()
 	_first_tick = _active_tick
 	_first_usec = _active_usec

@@ -17,6 +17,11 @@ extends Node
 ## Godot's global generator seeded, and this node plays the team that it sent. Otherwise this node
 ## plays [member team_file].
 
+## An agent has decided. [param decision] is what [method decide] gives for these [param sensors].
+signal decided(agent: int, decision: Array, sensors: Dictionary)
+## An agent was given to [method remove].
+signal removed(agent: int)
+
 const Json := preload("json.gd")
 const Memory := preload("memory.gd")
 const TeamTree := preload("tree.gd")
@@ -52,6 +57,10 @@ var _classes := []
 # It is null if the trees have no words for memory.
 var _memory: Memory
 var _bridge: Node
+# The file that the trees came from, and the node or point of each kind and number.
+var _team_path := ""
+var _places := {}
+var _last_tree: TeamTree
 
 
 ## Use this in place of [method Time.get_ticks_msec], which it is unless fireteam is playing. Then
@@ -91,6 +100,7 @@ func load_team(path: String) -> Error:
 	if fault:
 		_fail("%s: %s" % [path, fault])
 		return ERR_INVALID_DATA
+	_team_path = path
 	return OK
 
 
@@ -117,12 +127,12 @@ func decide(agent: int, sensors: Dictionary, of_class := "") -> Array:
 	if agent < 1 or size > 1 and agent > size and not of_class:
 		var last := " to %d" % size if size > 1 else ""
 		return _fail("there is no agent %d; agents count from 1%s" % [agent, last])
-	var place := agent - 1 if _trees.size() > 1 else 0
+	var index := agent - 1 if _trees.size() > 1 else 0
 	if of_class and (_classes or _trees.size() > 1):
-		place = _classes.find(of_class)
-		if place < 0:
+		index = _classes.find(of_class)
+		if index < 0:
 			return _fail("the team has no class '%s'" % of_class)
-	var tree := _trees[place]
+	var tree := _trees[index]
 	if _memory:
 		sensors = _memory.recall(agent, sensors)
 	for sensor: String in tree.sensors_read:
@@ -133,6 +143,8 @@ func decide(agent: int, sensors: Dictionary, of_class := "") -> Array:
 		_memory.remember(agent, decision[0])
 	if _bridge:
 		_bridge.record(self, agent, tree, sensors)
+	_last_tree = tree
+	decided.emit(agent, decision, sensors)
 	return decision
 
 
@@ -140,12 +152,36 @@ func decide(agent: int, sensors: Dictionary, of_class := "") -> Array:
 func remove(agent: int) -> void:
 	if _memory:
 		_memory.forget(agent)
+	if _bridge:
+		_bridge.remove(self, agent)
+	removed.emit(agent)
 
 
 ## Forgets every agent, for a new game with the same squad. Loading a team does so too.
 func clear() -> void:
 	if _memory:
 		_memory.clear()
+
+
+## Says where an agent is, for a replay's map and for [FireteamView]. [param where] is a [Node2D] or
+## a [Node3D], which is followed until it leaves the scene, or a [Vector2] or a [Vector3]. Anything
+## that is not one of this squad has a [param kind], such as "enemy" or "ball".
+## [codeblock]
+## squad.place(1, self)
+## squad.place(1, $Ball, "ball")
+## [/codeblock]
+func place(number: int, where: Variant, kind := "") -> void:
+	if not (where is Node2D or where is Node3D or where is Vector2 or where is Vector3):
+		_fail("place takes a Node2D, a Node3D, a Vector2 or a Vector3, not %s" % [where])
+		return
+	_places[[kind, number]] = where
+	_note_place([kind, number])
+
+
+## Notes an event, such as "Tank 2 is destroyed", for a replay's timeline.
+func mark(text: String) -> void:
+	if _bridge:
+		_bridge.note("marks", {"text": text})
 
 
 ## Ends the game, if fireteam is playing it, and otherwise does nothing. A higher [param score] is
@@ -182,6 +218,25 @@ func _on_first_scene_added(tree: SceneTree) -> void:
 		_find_bridge().replace_first_scene(self)
 
 
+## The point of something that was placed, or null if it is not in the scene.
+func _point(key: Array) -> Variant:
+	var where: Variant = _places.get(key)
+	if typeof(where) != TYPE_OBJECT:
+		return where
+	if not is_instance_valid(where):
+		_places.erase(key)
+		return null
+	return where.global_position if where.is_inside_tree() else null
+
+
+func _note_place(key: Array) -> void:
+	var point: Variant = _point(key) if _bridge else null
+	if point != null and point.is_finite():
+		var kind: String = "opponent" if is_opponent and not key[0] else key[0]
+		var at := [point.x, point.z if point is Vector3 else point.y]
+		_bridge.note("places", {"number": key[1], "kind": kind, "at": at})
+
+
 ## Takes a team's data. Gives what is wrong with it, or "".
 func _read_team(file: Variant) -> String:
 	var trees: Array[TeamTree] = []
@@ -190,6 +245,7 @@ func _read_team(file: Variant) -> String:
 		_trees = trees
 		_classes = file.classes.slice(0, trees.size()) if file.get("classes") is Array else []
 		_memory = _memory_for(file)
+		_team_path = ""
 	return fault
 
 

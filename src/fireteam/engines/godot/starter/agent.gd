@@ -32,6 +32,9 @@ func _draw() -> void:
 	super()
 	if carrying:
 		draw_circle(Vector2.ZERO, 4, Color.GOLD, true, -1, true)
+	# The View node shows the orders that come from trees.
+	if game.follows_trees:
+		return
 	var caption := "%d %s" % [number, " ".join(order)]
 	draw_string(
 		ThemeDB.fallback_font, Vector2(-50, 20), caption, HORIZONTAL_ALIGNMENT_CENTER, 100, 9

@@ -19,6 +19,7 @@ var raiders: Array[Node] = []
 var time := 0.0
 
 var _tick := 0
+var _raiders_sent := 0
 var _next_wave := randf_range(0, 3)
 var _is_seen := DisplayServer.get_name() != "headless"
 
@@ -26,6 +27,13 @@ var _is_seen := DisplayServer.get_name() != "headless"
 @onready var base: Area2D = $Base
 @onready var mine: Area2D = $Mine
 @onready var agents := $Agents.get_children()
+
+
+func _ready() -> void:
+	for agent in agents:
+		squad.place(agent.number, agent)
+	squad.place(1, base, "base")
+	squad.place(1, mine, "mine")
 
 
 func _physics_process(delta: float) -> void:
@@ -51,6 +59,7 @@ func score() -> int:
 
 func record(event: String) -> void:
 	counts[event] += 1
+	squad.mark(event)
 
 
 ## The living unit that is nearest to a point, or null.
@@ -72,6 +81,8 @@ func _send_wave() -> void:
 		raider.position = from + Vector2(24 * place, 0)
 		raiders.append(raider)
 		$Raiders.add_child(raider)
+		_raiders_sent += 1
+		squad.place(_raiders_sent, raider, "raider")
 	_next_wave = time + randf_range(5, 10) / wave_rate
 
 
