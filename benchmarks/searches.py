@@ -6,22 +6,18 @@ Each team is kept in --out, so a stopped benchmark goes on.
 import argparse
 import tempfile
 from collections.abc import Sequence
-from contextlib import ExitStack
 from pathlib import Path
 from statistics import median
 from typing import Any, NamedTuple
-from unittest.mock import patch
 
 from tables import heading, row
 
 from fireteam import Scenario, evaluate, load_team
 from fireteam.runs._evolving import evolve
-from fireteam.search.race import _breeding
 from fireteam.statistics._estimates import Estimate, estimate
 from fireteam.trees import Team
 
 WRITTEN = Path(__file__).with_name("written.team")
-RANDOM = "random teams, raced"
 
 
 class Run(NamedTuple):
@@ -51,7 +47,6 @@ class Benchmark:
     def by_place(self, *, is_long: bool) -> None:
         heading("Map", "View", "Search", "Games", "Wins, %", "Worst", "Best", "Median nodes")
         for run in [
-            Run(RANDOM),
             Run("written", games=0),
             Run(),
             Run("written", games=0, map="pillars"),
@@ -72,20 +67,12 @@ class Benchmark:
         ]
 
     def _team(self, run: Run, seed: int) -> Team:
-        name = "-".join(map(str, [run.search.split()[0], run.objective, run.map, run.view, seed]))
+        name = "-".join(map(str, [run.search, run.objective, run.map, run.view, seed]))
         path = WRITTEN if run.search == "written" else self._folder / f"{name}-{run.games}.team"
         if not path.exists():
-            with ExitStack() as stack:
-                if run.search == RANDOM:
-                    # It still selects, by the race and its surrogate, but it breeds nothing.
-                    stack.enter_context(
-                        patch.multiple(_breeding, _CHANCE_OF_A_NEW_TEAM=1, _BROOD=1)
-                    )
-                # A longer run passes through a shorter one, so each budget extends the last.
-                out = self._folder / name
-                evolve(
-                    self._scenario(run, seed), out=out, resume=out.exists(), threads=1
-                ).team.save(path)
+            # A longer run passes through a shorter one, so each budget extends the last.
+            out, scenario = self._folder / name, self._scenario(run, seed)
+            evolve(scenario, out=out, resume=out.exists(), threads=1).team.save(path)
         return load_team(path)
 
     def _scenario(self, run: Run, seed: int) -> Scenario:

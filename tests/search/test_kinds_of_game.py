@@ -82,9 +82,11 @@ def test_a_rare_disaster_that_can_be_avoided_counts():
         is_unlucky = Random(f"luck {seed}").random() < 0.02
         return -1000 if is_unlucky and "jump" in actions else share + actions.count("jump") / 4
 
-    # A team that takes the risk scores about -4, and now and then a run ends with one.
-    runs = [evolved(quiz(RULE, pay=pay), 4000, seed) for seed in range(3)]
-    assert median(run.validation.mean for run in runs) > 0.75
+    # A team that takes the risk scores about -19, and the good team scores 1.
+    game = quiz(RULE, pay=pay)
+    means = [game.evaluate(evolved(game, 4000, seed).team, games=1000).mean for seed in range(3)]
+    assert min(means) > 0.5
+    assert median(means) > 0.9
 
 
 def test_without_chance_a_team_plays_one_game():

@@ -1,28 +1,17 @@
 import math
 from collections import Counter
-from dataclasses import replace
 from random import Random
 
-import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import settings as examples
-from hypothesis import strategies as st
 
 from fireteam import InputError
 from fireteam.arena import LANGUAGE
 from fireteam.search._search import Generation
 from fireteam.search._settings import SearchSettings
 from fireteam.search.paper._paper import PaperSearch
-from fireteam.search.race._archive import Archive, Record
-from fireteam.search.race._halving import plan_rungs
-from fireteam.search.race._mutations import Mutations
-from fireteam.search.race._outliers import Hazard
-from fireteam.search.race._parents import survivors
+from fireteam.search.race._archive import Archive
 from fireteam.search.race._race import RaceSearch
-from fireteam.search.race._situations import Situations
-from fireteam.trees import Language, Team, Tree, decide
-from fireteam.trees._nodes import IF, NOT
+from fireteam.trees import Language, Team
 from fireteam.trees._simplifying import folded, simplify
 from tests.search.driving import Driven
 from tests.teams import SQUAD, team_of
@@ -32,22 +21,7 @@ GUARD = Language(
 )
 each_search = pytest.mark.parametrize("kind", [RaceSearch, PaperSearch])
 
-
-ARMED, HIDE = GUARD.by_name["armed"], GUARD.by_name["hide"]
 SQUAD_OF_5 = Team(LANGUAGE, SQUAD.trees * 5)
-
-
-def mistakes(trials):
-    """The first agent should fight if armed and healthy, and hide if not. The second should run."""
-
-    def wrong(team, number):
-        random = Random(number)
-        sensors = {"armed": random.random() < 0.6, "health": random.uniform(0, 20)}
-        right = "fight" if sensors["armed"] and sensors["health"] > 7 else "hide"
-        first, second = (decide(tree, sensors)[0] for tree in team.trees_for(2))
-        return (first != right) + (second != "run")
-
-    return [sum(wrong(team, n) for n in games) / len(games) for team, games, _ in trials]
 
 
 def noise(trials):
@@ -58,74 +32,69 @@ def watched(score, log):
     return lambda trials: log.append(trials) or score(trials)
 
 
-def test_a_rung_is_played_on_the_same_games_and_no_games_serve_twice():
+def test_a_batch_is_played_on_the_same_games_and_no_games_serve_twice():
     log = []
     search = Driven(RaceSearch, LANGUAGE, 5, watched(noise, log), seed=0)
     search.finish(search.step(search.step()))
-    assert [(len(trials), len(trials[0].seeds)) for trials in log[:2]] == [(12, 2), (5, 4)]
-    rungs = [games for trials in log for games in {trial.seeds for trial in trials}]
-    assert len(rungs) == len(log)
-    assert max(Counter(number for games in rungs for number in games).values()) == 1
+    batches = [games for trials in log for games in {trial.seeds for trial in trials}]
+    assert len(batches) == len(log)
+    assert max(Counter(number for games in batches for number in games).values()) == 1
 
 
-def test_each_rung_has_a_third_of_the_teams_and_triples_their_games():
-    assert plan_rungs(108, 2) == [(108, 2), (36, 4), (12, 12), (4, 36)]
+def test_the_start_and_every_team_of_one_action_play_first():
+    log = []
+    Driven(RaceSearch, LANGUAGE, 5, watched(noise, log), seed=0, start=SQUAD).step()
+    start, *others = (folded(trial.team) for trial in log[0])
+    assert start == SQUAD
+    assert len(set(others)) == 15
+    assert all(team.nodes <= 2 for team in others)
 
 
 @pytest.mark.parametrize(
-    ("kind", "budget"),
-    [(RaceSearch, 100), (RaceSearch, 777), (PaperSearch, 2000), (PaperSearch, 5000)],
+    ("kind", "budget", "least"),
+    [
+        *((RaceSearch, budget, 0.97 * budget) for budget in (100, 133, 300, 777)),
+        (PaperSearch, 2000, 2000),
+        (PaperSearch, 5000, 4000),
+    ],
 )
-def test_it_counts_every_game_and_keeps_to_its_budget(kind, budget):
+def test_it_counts_every_game_and_plays_its_budget(kind, budget, least):
     log, settings = [], SearchSettings(budget=budget)
-    games = (
-        Driven(kind, GUARD, 2, watched(noise, log), seed=0, settings=settings).run().games_played
-    )
-    assert games == sum(len(trial.seeds) for trials in log for trial in trials)
-    assert min(0.8 * budget, budget - 40) <= games <= budget
+    winner = Driven(kind, GUARD, 2, watched(noise, log), seed=0, settings=settings).run()
+    assert winner.games_played == sum(len(trial.seeds) for trials in log for trial in trials)
+    assert least <= winner.games_played <= budget
 
 
-def test_the_parents_are_the_leader_and_teams_unlike_it_small_or_fresh():
-    sizes = [20, 20, 20, 20, 4, 20]
-    candidates = [(Tree((IF, *(NOT,) * (size - 4), ARMED, HIDE, HIDE)),) for size in sizes]
-    standings = np.array([1, 0.99, 0.8, 0.7, 0.5, 0.1])
-    similarity = np.eye(6)
-    similarity[0, 1] = similarity[1, 0] = 0.95
-    tries = np.array([0, 0, 5000, 0, 0, 0])
-    assert survivors(candidates, 0, standings, similarity, tries, 4) == [0, 3, 4, 5]
+def test_a_budget_of_100_serves_a_language_with_more_actions_than_that():
+    language = Language("many", actions=[f"act_{n}" for n in range(150)], conditions=["lit"])
+    driven = Driven(RaceSearch, language, 1, noise, seed=0, settings=SearchSettings(budget=100))
+    assert 97 <= driven.run().games_played <= 100
 
 
-def test_the_play_off_brings_back_an_earlier_champion():
-    search = Driven(RaceSearch, LANGUAGE, 5, lambda ts: [t.team != SQUAD_OF_5 for t in ts], seed=0)
-    teams = (Team(LANGUAGE, team_of("wait").trees * 5),)
-    generation = Generation(9, 3000, teams, (0,), tries=(1,), champions=(SQUAD_OF_5,))
-    assert search.finish(generation).team == simplify(SQUAD)
+def test_in_pure_noise_the_start_is_seldom_given_up():
+    start = Team.parse("def a(): return fight if armed and health > 7 else hide", GUARD)
+    options = {"settings": SearchSettings(budget=120), "start": start}
+    winners = [Driven(RaceSearch, GUARD, 1, noise, seed=n, **options).run() for n in range(10)]
+    assert sum(winner.team == winner.baseline == start for winner in winners) >= 8
 
 
-def test_where_there_are_hazards_the_play_off_takes_no_parent_that_never_led():
+def test_a_team_of_one_action_that_beats_the_start_is_the_baseline():
+    def score(trials):
+        plain = [str(folded(trial.team)).endswith("():\n    return run\n") for trial in trials]
+        return [luck - 2 * best for luck, best in zip(noise(trials), plain, strict=True)]
+
+    start = Team.parse("def a(): return fight if armed else hide", GUARD)
+    options = {"settings": SearchSettings(budget=150), "start": start}
+    winner = Driven(RaceSearch, GUARD, 2, score, seed=0, **options).run()
+    assert winner.team == winner.baseline == Team.parse("def a(): return run", GUARD)
+
+
+def test_a_generation_without_scores_goes_on_by_playing_its_teams():
     search = Driven(RaceSearch, LANGUAGE, 5, lambda ts: [t.team != SQUAD_OF_5 for t in ts], seed=0)
     teams = (Team(LANGUAGE, team_of("wait").trees * 5), SQUAD_OF_5)
-    generation = Generation(9, 3000, teams, (0, 0), tries=(1, 1))
+    generation = Generation(9, 3000, teams, (0, 1), archive=Archive())
+    assert search.step(generation).best == SQUAD_OF_5
     assert search.finish(generation).team == simplify(SQUAD)
-    record = Record(0, (teams[0].trees, teams[1].trees), ((0, 1), (1, 0)))
-    archive = Archive((record,), hazards=(Hazard(1, -1000, 0.01, is_confirmed=True),))
-    assert search.finish(replace(generation, archive=archive)).team == team_of("wait")
-
-
-@given(st.integers(0, 2**32), st.sets(st.sampled_from(sorted(LANGUAGE.by_name)), max_size=40))
-@examples(max_examples=25)
-def test_mutants_keep_to_the_language(seed, left_out):
-    try:
-        language = LANGUAGE.without(sorted(left_out))
-    except InputError:
-        language = LANGUAGE
-    random = Random(seed)
-    mutations = Mutations(language, Situations(LANGUAGE, 3, {}, random), random, [])
-    trees = mutations.new_team(3)
-    for _ in range(30):
-        trees = mutations.mutant(trees)
-        words = {node for tree in trees for node in tree.nodes if node.name[0].isalpha()}
-        assert words <= set(language.nodes)
 
 
 @each_search
@@ -211,7 +180,7 @@ def test_a_search_that_cannot_work_is_refused(settings, message):
 
 def test_without_noise_it_ends_once_it_has_tried_all_that_there_is():
     language = Language("door", actions=["open", "shut"], conditions=["knock"])
-    team, games, _ = Driven(
+    team, games, *_ = Driven(
         RaceSearch, language, 1, lambda ts: [-t.team.nodes for t in ts], seed=0
     ).run()
     assert (team.nodes, games < 200) == (4, True)

@@ -16,7 +16,7 @@ from fireteam.runs._evolving import evolve
 from fireteam.runs._finished import Run
 from fireteam.runs._game import Game
 from fireteam.runs._kinds import GAME_FILE
-from fireteam.runs._scenario import VALIDATION_GAMES, RunScenario, TeamSettings
+from fireteam.runs._scenario import RunScenario, TeamSettings
 from fireteam.search._settings import MAX_GAMES, SearchSettings
 from fireteam.storage._files import PathLike, checked_path, read_text
 from fireteam.storage._folder import BEST_TEAM
@@ -156,7 +156,9 @@ class ExternalGame(RunScenario):
     time_limit: Number = setting(60, "seconds for one game", _LEAST_SECONDS, _MOST_SECONDS)
     start_limit: Number = setting(30, "seconds to say hello", _LEAST_SECONDS, _MOST_SECONDS)
     known_errors: tuple[_Text, ...] = setting((), "parts of the text of errors that are harmless")
-    validation_games: Integer = setting(VALIDATION_GAMES, "that judge a team", 1, MAX_GAMES)
+    validation_games: Integer | None = setting(
+        None, "that judge a team; 1000 or, after a search, a fifth of its budget", 1, MAX_GAMES
+    )
     rules_version: Integer | str = setting(1, "raise it after an edit that fireteam cannot see")
     team: TeamSettings = TeamSettings()
     language: _Language = setting(..., "the words of the game")

@@ -11,6 +11,7 @@ from fireteam.cli._progress import progress_display
 from fireteam.cli._runs import RunFlags, opened_run
 from fireteam.cli._search_flags import EvolveFlags
 from fireteam.runs._evaluation import in_full
+from fireteam.runs._finished import baseline_record
 
 
 def evolve(
@@ -20,11 +21,13 @@ def evolve(
     battle_flags: BattleFlags,
     as_json: options.Json = False,
 ) -> None:
-    """Evolve the agents' decision trees, then judge the team on 1,000 unseen games."""
+    """Evolve the agents' decision trees, then judge the team on unseen games."""
     with opened_run("evolve", run_flags, battle_flags, search_flags) as (scenario, folder, how):
         game = scenario._game()
         setting = scenario.describe() + (f", objective {game.objective}" if game.objective else "")
-        with progress_display(f"Evolving into {folder.path}: {setting}") as observer:
+        heading = f"Evolving into {folder.path}: {setting}"
+        # The baseline plays the unseen games too.
+        with progress_display(heading, games_after=2 * game.judging_games) as observer:
             run = fireteam.evolve(scenario, observer=observer, **how)
 
     if as_json:
@@ -34,3 +37,5 @@ def evolve(
     pages = "a report and a replay" if game.is_drawn else "a report"
     print(f"\nSaved as {folder.team_path}, with {pages} in {folder.report_path}.")
     print(f"On {count(run.validation.games, 'game')} that it never saw:\n{in_full(run.validation)}")
+    if baseline := baseline_record(run):
+        print(baseline.describe(in_wins=run.validation.wins is not None))

@@ -11,7 +11,7 @@ from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn
 
 from fireteam.runs._progress import GenerationSummary, Observer, Stage
 
-_SECONDS_BETWEEN_LINES = 5
+_SECONDS_BETWEEN_LINES, _SECONDS_TO_A_FORECAST = 5, 4
 _LABELS = {
     "compiling": "Starting the engine (the first time, it takes a while to compile)",
     "starting": "Starting the game",
@@ -31,8 +31,11 @@ _LABELS = {
 
 
 @contextmanager
-def progress_display(heading: str) -> Iterator[Observer]:
-    """Give an observer that shows nothing, not even the heading, until the input is accepted."""
+def progress_display(heading: str, games_after: int = 0) -> Iterator[Observer]:
+    """Give an observer that shows nothing, not even the heading, until the input is accepted.
+
+    With the games that follow a search, it says early on what the whole run will take.
+    """
     console = Console(stderr=True, force_terminal=sys.stderr.isatty())
     bar = Progress(
         SpinnerColumn(),
@@ -44,15 +47,15 @@ def progress_display(heading: str) -> Iterator[Observer]:
         disable=not console.is_interactive,
     )
     try:
-        yield Display(bar, heading)
+        yield Display(bar, heading, games_after)
     finally:
         if not bar.disable:
             bar.stop()
 
 
 class Display(Observer):
-    def __init__(self, bar: Progress, heading: str) -> None:
-        self._bar = bar
+    def __init__(self, bar: Progress, heading: str, games_after: int = 0) -> None:
+        self._bar, self._games_after, self._owes_time = bar, games_after, False
         self._task = bar.add_task("", left="")
         self._heading = heading
         self._label = ""
@@ -71,6 +74,11 @@ class Display(Observer):
         self._task = self._bar.add_task(self._label, total=total, completed=done, left="")
         if self._bar.disable and (is_first or stage in ("waiting", "tiering", "covering")):
             print(self._label, file=sys.stderr)
+        self._owes_time = stage == "evolving" and self._games_after > 0 and self._total > done
+        if self._owes_time:
+            search, after = self._total - done, self._games_after
+            plan = f"{search:,} to search, and {after:,} to judge the result and its baseline"
+            print(f"Playing up to {search + after:,} games: {plan}", file=sys.stderr)
 
     def steps_ended(self, steps: int) -> None:
         if not self._total:
@@ -79,6 +87,10 @@ class Display(Observer):
         now = time.monotonic()
         pace = (now - self._began) / (self._done - self._done_before)
         left = f"{timedelta(seconds=round(pace * (self._total - self._done)))} left"
+        if self._owes_time and now - self._began >= _SECONDS_TO_A_FORECAST:
+            self._owes_time, games = False, self._total - self._done_before + self._games_after
+            whole = timedelta(seconds=round(pace * games))
+            print(f"At this pace they take about {whole}", file=sys.stderr)
         self._bar.update(self._task, description=self._label, completed=self._done, left=left)
         if self._bar.disable and now - self._last_line >= _SECONDS_BETWEEN_LINES:
             self._last_line = now

@@ -11,7 +11,6 @@ class Engine(NamedTuple):
     # The lines of game.toml that start the game, and how many games it can afford.
     commands: str
     budget: int
-    validation_games: int
     # The lines of the starter's README that build it, play it and list its files.
     build: str
     play: str
@@ -28,7 +27,6 @@ ENGINES = {
             'watch_command = ["godot", "--fixed-fps", "60"]'
         ),
         budget=2000,
-        validation_games=200,
         build="",
         play="godot",
         files=(
@@ -43,7 +41,6 @@ ENGINES = {
         runtime="Fireteam",
         commands='command = ["dotnet", "bin/game/Harvest.dll"]',
         budget=20_000,
-        validation_games=1000,
         build="make\n",
         play="make shipped && dotnet bin/shipped/Harvest.dll",
         files=(
@@ -55,7 +52,6 @@ ENGINES = {
         runtime="fireteam.h",
         commands='command = ["./game"]',
         budget=20_000,
-        validation_games=1000,
         build="make\n",
         play="make shipped && ./shipped",
         files=(

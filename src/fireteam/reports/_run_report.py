@@ -27,6 +27,7 @@ from fireteam.reports._tree_listings import actions_in, tree_listings
 from fireteam.runs._checkpoint import Checkpoint, read_stored, restored
 from fireteam.runs._cross_table import CrossTable
 from fireteam.runs._evidence import Evidence, findings_of
+from fireteam.runs._finished import BaselineRecord
 from fireteam.runs._game import Game
 from fireteam.runs._kinds import stored_language, stored_scenario
 from fireteam.runs._progress import Observer, Row
@@ -84,6 +85,10 @@ class _Result(pydantic.BaseModel):
     validation: _Validation
 
 
+class _Gain(pydantic.BaseModel):
+    baseline: BaselineRecord | None = None
+
+
 class _CoevolvedResult(pydantic.BaseModel):
     cross_table: CrossTable
 
@@ -118,6 +123,7 @@ def run_report(folder: Folder, threads: int | None, observer: Observer) -> str:
         replays=[trace_replay(team, it, rank) for rank, it in games.items()] if team else [],
         reversals=team and reversals_table(team, games),
         finished=folder.is_finished,
+        gain=_gain(folder, game),
         coevolved=coevolved,
         cross_table=_cross_table(folder) if coevolved and folder.is_finished else None,
         which_team=_which_team(folder, checkpoint),
@@ -191,6 +197,13 @@ def _which_team(folder: Folder, checkpoint: Checkpoint | None) -> str:
     if checkpoint.games_at_end is None:
         return "This is the leading team of the latest generation."
     return "This is the team that the search chose at its end."
+
+
+def _gain(folder: Folder, game: Game) -> str | None:
+    if not folder.is_finished:
+        return None
+    baseline = read_json(folder.result_path, _Gain, RESULT_FORMAT, _IF_DAMAGED).baseline
+    return baseline.describe(in_wins=game.headline == "win_rate") if baseline else None
 
 
 def _stored_validation(folder: Folder) -> dict[str, Any]:

@@ -12,15 +12,14 @@ from fireteam.runs._evidence import Evidence
 from fireteam.runs._progress import Row
 from fireteam.runs._stops import Stop
 from fireteam.search._search import Generation, Search
-from fireteam.search.race._archive import Archive, Record
-from fireteam.search.race._outliers import Hazard
+from fireteam.search.race._archive import Archive, Hazard, Record
 from fireteam.storage._files import parse_stored
 from fireteam.storage._folder import RUN
 from fireteam.storage._versions import Provenance
 from fireteam.trees import Language, Team, Tree
 from fireteam.trees._nodes import Node, constant
 
-# Format 2 adds fields, whose defaults below describe a file of format 1.
+# Later formats add fields, whose defaults below describe a file of format 1.
 _FORMAT = RUN.format
 
 
@@ -40,6 +39,8 @@ class Checkpoint:
     files: Mapping[str, str] = field(default_factory=dict)
     # The arena needs none, and a run of an earlier release has none.
     evidence: Evidence | None = None
+    # The obvious team that the final one had to beat.
+    baseline: Team | None = None
 
     @property
     def games_played(self) -> int:
@@ -68,18 +69,15 @@ class _StoredArchive(pydantic.BaseModel, allow_inf_nan=False):
     # Each is its first game, each team as indices into `trees`, and each team's scores.
     records: list[tuple[int, list[list[int]], tuple[tuple[float, ...], ...]]]
     readings: dict[str, list[float]]
-    hazards: list[tuple[int, float, float, bool]]
-    noise: pydantic.NonNegativeFloat
+    # An earlier race kept `hazards` of another form, which this one finds again for itself.
+    dangers: list[tuple[int, float, float]] = []
+    variances: dict[str, pydantic.PositiveFloat] = {}
 
 
 class _StoredTeams(pydantic.BaseModel, allow_inf_nan=False):
     """A generation, apart from its number and its games. A tree is its nodes in prefix order."""
 
     fitness: tuple[float, ...]
-    # Format 1 has the games behind each parent here, which tell as well how long it has stood.
-    tries: tuple[pydantic.PositiveInt, ...] = pydantic.Field(
-        validation_alias=pydantic.AliasChoices("tries", "evidence")
-    )
     last_gain: int | None = None
     best_score: float | None = None
     teams: list[list[str]]
@@ -88,6 +86,21 @@ class _StoredTeams(pydantic.BaseModel, allow_inf_nan=False):
     inner: list["_StoredGeneration"] = []
     groups: dict[str, list[list[str]]] = {}
     notes: dict[str, Any] = {}
+
+    @pydantic.model_validator(mode="before")
+    @classmethod
+    def _convert_earlier_race(cls, data: Any) -> Any:
+        """It has `evidence` or `tries`, and keeps its teams in order, whatever their fitness.
+
+        Its scores and readings still serve. Its island does not.
+        """
+        if not isinstance(data, dict) or not (tries := data.get("tries") or data.get("evidence")):
+            return data
+        data = data | {"fitness": [*range(len(tries))] if isinstance(tries, list) else None}
+        if data.get("groups"):  # This is co-evolution, whose races are in `inner`.
+            return data
+        empty = {"trees": [], "records": [], "readings": {}}
+        return data | {"inner": [], "archive": data.get("archive") or empty}
 
 
 class _StoredGeneration(_StoredTeams):
@@ -116,6 +129,7 @@ class StoredRun(_StoredTeams, _Heading):
     previous_best: str
     best: list[str]
     final: _StoredGeneration | None = None
+    baseline: list[str] = []
     files: dict[Annotated[str, pydantic.AfterValidator(_check_inside)], str] = {}
     game: Evidence | None = None
 
@@ -138,6 +152,7 @@ def checkpoint_text(
         final=_stored_generation(checkpoint.final) if checkpoint.final else None,
         files=dict(checkpoint.files),
         game=checkpoint.evidence,
+        baseline=_names(checkpoint.baseline) if checkpoint.baseline else [],
         **_fields(checkpoint.generation),
     ).model_dump_json()
 
@@ -164,6 +179,7 @@ def restored(stored: StoredRun, language: Language, path: Path) -> Checkpoint:
     try:
         best = _team(stored.best, language)
         generation = _generation(stored, len(history), int(history[-1]["games_played"]), language)
+        baseline = _team(stored.baseline, language) if stored.baseline else None
         final = _nested(stored.final, language) if stored.final else None
     except KeyError as error:
         cause = f"the run's trees use {quote(error.args[0])}, which the language lacks"
@@ -180,13 +196,13 @@ def restored(stored: StoredRun, language: Language, path: Path) -> Checkpoint:
         final,
         stored.files,
         stored.game,
+        baseline,
     )
 
 
 def _fields(generation: Generation) -> dict[str, Any]:
     return {
         "fitness": generation.fitness,
-        "tries": generation.tries,
         "last_gain": generation.last_gain,
         "best_score": generation.best_score,
         "teams": [*map(_names, generation.teams)],
@@ -219,7 +235,6 @@ def _generation(stored: _StoredTeams, number: int, games: int, language: Languag
         games_played=games,
         teams=teams(stored.teams),
         fitness=stored.fitness,
-        tries=stored.tries,
         last_gain=stored.last_gain or number,
         best_score=stored.best_score,
         archive=_archive(stored.archive, language) if stored.archive else None,
@@ -241,13 +256,13 @@ def _stored_archive(archive: Archive) -> _StoredArchive:
         trees=[*map(_text, places)],
         records=records,
         readings=readings,
-        hazards=[*archive.hazards],
-        noise=archive.noise,
+        dangers=[*archive.hazards],
+        variances=dict(archive.variances),
     )
 
 
 def _archive(stored: _StoredArchive, language: Language) -> Archive:
-    trees = _team(stored.trees, language).trees
+    trees = _team(stored.trees, language).trees if stored.trees else ()
     records = tuple(
         Record(first, tuple(tuple(trees[place] for place in team) for team in teams), scores)
         for first, teams, scores in stored.records
@@ -258,9 +273,8 @@ def _archive(stored: _StoredArchive, language: Language) -> Archive:
     is_whole = all(len(set(lengths)) == 1 and lengths[0] for lengths in tables)
     if not is_whole or any(len(each.teams) != len(each.scores) for each in records):
         raise ValueError("a table lacks some of its values")
-    return Archive(
-        records, stored.readings, tuple(Hazard(*each) for each in stored.hazards), stored.noise
-    )
+    hazards = tuple(Hazard(*each) for each in stored.dangers)
+    return Archive(records, stored.readings, hazards, stored.variances)
 
 
 def _text(tree: Tree) -> str:

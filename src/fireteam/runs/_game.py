@@ -33,6 +33,7 @@ OPPONENT = "opponent"
 # Any random generator takes these seeds. Those below them are kept for evaluations.
 _SEARCH_SEEDS = range(MAX_GAMES, 2**31)
 _MOST_MEASURES_COMPARED = 24
+_BUDGET_FOR_A_JUDGING, _FEWEST_JUDGINGS = 5, 30
 
 Ending = Literal["win", "loss", "draw"]
 
@@ -103,12 +104,15 @@ class Game:
         start: Team | None = None,
         opposition: Opposition | None = None,
         rules: object = 1,
-        validation_games: int = VALIDATION_GAMES,
+        validation_games: int | None = VALIDATION_GAMES,
     ) -> None:
         self.scenario, self.language, self.start = scenario, language, start
-        self.rules, self.validation_games = rules, validation_games
+        self.rules, self.validation_games = rules, validation_games or VALIDATION_GAMES
+        # The games that judge a run's team. Unless they are given, they suit a small budget.
+        share = max((scenario.search.budget or 10**12) // _BUDGET_FOR_A_JUDGING, _FEWEST_JUDGINGS)
+        self.judging_games = validation_games or min(share, VALIDATION_GAMES)
         # The games on which `prune` finds out what its cuts cost.
-        self.fresh_games = validation_games
+        self.fresh_games = self.validation_games
         self.opposition, self._scale = opposition, 0.0
 
     # Playing.

@@ -26,6 +26,7 @@ from fireteam.runs._witness import Witness
 from fireteam.search._search import Generation, Search, Winner
 from fireteam.search._trials import Asking, Played, Results, Traced, Trial, answered, relayed
 from fireteam.search.coevolution._coevolution import Coevolution
+from fireteam.search.map_elites._settings import GALLERY
 from fireteam.storage._folder import Folder
 from fireteam.storage._versions import current
 from fireteam.trees import Team
@@ -35,6 +36,7 @@ from fireteam.trees._team import for_agents
 # own seeds.
 LastStage = Callable[[Any, Run, Generation], Asking[Conclusion]]
 
+_GENERATIONS_TO_A_FINDING = 3
 _EDITED = (
     "%s: the game has changed since this run was stored: %s. The run goes on with its teams, and "
     "without their old scores, which are kept in %s."
@@ -147,14 +149,22 @@ class RunLoop:
             games_at_end=winner.games_played,
             stopped_by=stop,
             final=winner.generation,
+            baseline=winner.baseline or search.baseline(checkpoint.generation),
         )
         self._save(checkpoint)
         return checkpoint
 
     def _judged(self, checkpoint: Checkpoint, keeps_traces: bool) -> Asking[Run]:
         game, size = self._game, self._game.scenario.team_size
-        self._observer.stage_began("evaluating", 0, game.validation_games)
-        team, seeds = for_agents(checkpoint.best, size), range(game.validation_games)
+        # A gallery's own last stage says what its teams are worth.
+        is_gallery = self._search.kind == GALLERY
+        seeds = range(game.validation_games if is_gallery else game.judging_games)
+        team = for_agents(checkpoint.best, size)
+        baseline = (
+            None if is_gallery else checkpoint.baseline and for_agents(checkpoint.baseline, size)
+        )
+        plays_baseline = baseline not in (None, team)
+        self._observer.stage_began("evaluating", 0, len(seeds) * (1 + plays_baseline))
         began = time.perf_counter()
         # The trace of the first game shows that the runtime plays this very team as Python does.
         parts = [Traced(team, seeds[:1]), Trial(team, seeds[1:])]
@@ -165,14 +175,19 @@ class RunLoop:
         else:
             batch, kept = (yield trials), {}
         check_traces(team, batch[0], size)
-        validation = game.evaluation(team, batch)
+        validation = replace(game.evaluation(team, batch), seconds=time.perf_counter() - began)
+        control = validation
+        if baseline and plays_baseline:
+            control = game.evaluation(baseline, (yield [Trial(baseline, seeds)]))
         run = Run(
             game.scenario,
             team,
-            replace(validation, seconds=time.perf_counter() - began),
+            validation,
             checkpoint.games_played,
             tuple(_summary(game, row) for row in checkpoint.history),
             checkpoint.stopped_by or "limit",
+            baseline=baseline,
+            gain=validation - control if baseline else None,
         )
         conclusion, final = Conclusion(), checkpoint.final or checkpoint.generation
         if self._last_stage:
@@ -184,7 +199,9 @@ class RunLoop:
         return replace(run, findings=findings, _conclusion=conclusion, _evidence=evidence)
 
     def _save(self, checkpoint: Checkpoint) -> None:
-        self.witness.tell_findings()
+        # The first teams have one action each, and may make a sound game look dead.
+        if checkpoint.generation.number >= _GENERATIONS_TO_A_FINDING:
+            self.witness.tell_findings()
         if self._writer:
             self._writer.save(self._with_evidence(checkpoint))
             forget_fault(self._writer.folder)

@@ -130,7 +130,9 @@ class CodeScenario(RunScenario):
     team: TeamSettings
     start: _TeamText | None = setting(None, "the team to start from")
     opponent: _TeamText | None = setting(None, "the other team, in a game of two")
-    validation_games: Integer = setting(VALIDATION_GAMES, "that judge a team", 1, MAX_GAMES)
+    validation_games: Integer | None = setting(
+        None, "that judge a team; 1000 or, after a search, a fifth of its budget", 1, MAX_GAMES
+    )
     search: SearchSettings = SearchSettings()
 
     _language: Language

@@ -23,7 +23,7 @@ _MOST_PLANNED = 10**12
 class Generation:
     """Judged teams: all that a search needs in order to go on. The first is number 1.
 
-    A race's fitness serves only to compare the teams of one generation.
+    A race's fitness is only each team's rank.
     """
 
     number: int
@@ -34,21 +34,18 @@ class Generation:
     last_gain: int = 1
     # The paper's search tells that by the highest mean score of any leader so far.
     best_score: float | None = None
-    # A race keeps each parent's count of children, the leaders of its latest gains, and its scores.
-    tries: tuple[int, ...] = ()
+    # A race keeps the leader of its latest gain, and its scores.
     champions: tuple[Team, ...] = ()
     archive: Archive | None = None
-    # A search that drives other searches keeps their latest generations, its own named lists of
-    # teams, and any plain JSON. A checkpoint stores all three, and `can_follow` checks them.
+    # A search may keep the latest generations of searches that it drives, named lists of teams,
+    # and any plain JSON. A checkpoint stores all three, and `can_follow` checks them.
     inner: tuple["Generation", ...] = ()
     groups: Mapping[str, tuple[Team, ...]] = field(default_factory=dict, hash=False)
     notes: Mapping[str, Any] = field(default_factory=dict, hash=False)
 
     @property
     def ranking(self) -> list[int]:
-        """Indices of the teams, best first. A race keeps them with the leader first."""
-        if self.tries:
-            return list(range(len(self.teams)))
+        """Indices of the teams, best first."""
         return sorted(range(len(self.teams)), key=self.fitness.__getitem__)
 
     @property
@@ -63,6 +60,8 @@ class Winner(NamedTuple):
     games_played: int
     # What else the search learned while it finished, for a run's last stage.
     generation: Generation | None = None
+    # The obvious team that the winner had to beat, if the search knows it better by now.
+    baseline: Team | None = None
 
 
 class Search(ABC):
@@ -135,6 +134,11 @@ class Search(ABC):
         """The generation's best team, simplified."""
         return self._space.simplified(generation.best)
 
+    def baseline(self, generation: Generation) -> Team | None:
+        """The obvious team that the result is held against: the start, or the best one action."""
+        start = self._space.start
+        return self._space.simplified(self._space.team(start)) if start else None
+
     def survivors(self, generation: Generation) -> list[Team]:
         """The teams that a search of a changed game should inherit, best first."""
         ranked = [generation.teams[index] for index in generation.ranking]
@@ -155,11 +159,11 @@ class Search(ABC):
         return not generation.archive or generation.archive.is_noisy
 
     def allows(self, generations: int, played: int) -> bool:
-        """Whether so many generations and games are within the limits, and leave room to finish."""
+        """Whether these generations and games are within the limits, and leave room to finish."""
         return generations <= self._generations and self._games_at_end(played) <= self._budget
 
     def _games_at_end(self, played: int) -> int:
-        """The games played by the end, if the search were to finish after so many."""
+        """The games played by the end, if the search were to finish after `played` games."""
         return played
 
     @abstractmethod
@@ -168,7 +172,7 @@ class Search(ABC):
 
     @abstractmethod
     def _games_of_next(self, played: int, previous: Generation | None) -> int:
-        """The most games that the next generation can take, after so many."""
+        """The most games that the next generation can take, after `played` games."""
 
     @abstractmethod
     def _step(

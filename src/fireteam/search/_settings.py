@@ -52,10 +52,12 @@ class PaperSettings(Settings):
 class RaceSettings(Settings):
     population: Integer = setting(108, "the most new teams in a generation", 2, MAX_POPULATION)
     games: Integer = setting(
-        2, "that a new team plays at first; fewer where there is little noise", 1, MAX_GAMES
+        2, "for each new team after 2,000 games; half at first, and more later", 1, MAX_GAMES
     )
     parents: Integer = setting(6, "teams kept from one generation to the next", 1, 100)
-    node_cost: Number = setting(0.001, "of a node, as a share of the range of scores", 0, 1e6)
+    node_cost: Number = setting(
+        0.001, "of a node, in the choice of teams to edit and to play", 0, 1e6
+    )
 
 
 class SearchSettings(Settings):

@@ -1,18 +1,22 @@
 """Which teams a search may make, and the part of a team that it varies."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
+from functools import cached_property
+from itertools import product
 from random import Random
 
 from fireteam._errors import InputError, count
 from fireteam.search._settings import SearchSettings
 from fireteam.trees import Language, Team, Tree
-from fireteam.trees._nodes import Operation
+from fireteam.trees._nodes import NUMBER, Node, Operation, constant
 from fireteam.trees._simplifying import folded, simplify_tree
 
 Trees = tuple[Tree, ...]
 
 _MAX_DEPTH = 17
+# A second copy of a tree is less to read than a new one.
+_COST_OF_A_COPY = 0.25
 
 
 class Space:
@@ -81,6 +85,30 @@ class Space:
         leaves = {node.type: node for node in nodes if not node.arguments}
         return (Tree((action, *(leaves[kind] for kind in action.arguments))),) * self.size
 
+    @cached_property
+    def one_action_teams(self) -> list[Trees]:
+        """Each action with each of its choices, and with a few of the language's constants."""
+        nodes = self.language.nodes
+        constants = sorted(node.operand for node in nodes if node.operation is Operation.CONSTANT)
+        spread = constants[len(constants) // 8 :: math.ceil(len(constants) / 4) or 1] or [1]
+
+        def options(kind: str) -> list[Node]:
+            choices = [node for node in nodes if node.type == kind]
+            return [*map(constant, spread)] if kind == NUMBER else choices
+
+        return [
+            (Tree((action, *arguments)),) * self.size
+            for action in nodes
+            if action.operation is Operation.ACT
+            for arguments in product(*map(options, action.arguments))
+        ]
+
+    @cached_property
+    def obvious(self) -> list[Trees]:
+        """The start, and the teams of one action. A search's result must beat them."""
+        plain = filter(self.allows, self.one_action_teams)
+        return [*dict.fromkeys([*filter(None, [self.start]), *plain])]
+
     def simplified(self, team: Team) -> Team:
         """Fixed trees stay as they were written."""
         trees = tuple(simplify_tree(tree, self.language) for tree in self.trees(team))
@@ -113,6 +141,13 @@ class Space:
         if not self.allows(self.trees(start)):
             raise InputError(f"{start.source}: it is over the search's max_depth or max_nodes")
         return self.trees(start)
+
+
+def size_of(trees: Sequence[Sized]) -> float:
+    """The nodes that there are to read in a team's trees."""
+    distinct = set(trees)
+    nodes = sum(map(len, distinct))
+    return nodes if len(distinct) == 1 else nodes + _COST_OF_A_COPY * (sum(map(len, trees)) - nodes)
 
 
 def _fixed_trees(

@@ -42,7 +42,7 @@ class Layout(NamedTuple):
     written_first: tuple[str, ...] = ()
 
 
-RUN = Layout("run", "checkpoint.json", format=2)
+RUN = Layout("run", "checkpoint.json", format=3)
 STUDY = Layout("study", "study.json", copy="study.toml")
 MATCHES = Layout("run of adapt", "adapt.json", written_first=("commanders",))
 ROUNDS = Layout("run of a playbook", "adapt.json", written_first=(PLAN_FILE, PLAYBOOK_FILE))

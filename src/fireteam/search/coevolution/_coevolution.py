@@ -1,6 +1,7 @@
 """Competitive co-evolution: each side's search plays against the other's hall of fame."""
 
 from collections.abc import Callable, Sequence
+from copy import copy
 from dataclasses import replace
 from random import Random
 from statistics import fmean, pstdev
@@ -9,13 +10,12 @@ from typing import Any, NamedTuple
 import numpy as np
 import pydantic
 
+from fireteam.search._methods import SEARCHES
 from fireteam.search._search import Generation, Search, Winner
 from fireteam.search._settings import MAX_GENERATIONS
 from fireteam.search._trials import Answer, Asking, OpponentProbe, Probe, Results, Trial
 from fireteam.search.coevolution._hall_of_fame import HallOfFame, drawn
-from fireteam.search.paper._paper import PaperSearch
 from fireteam.search.race._archive import Archive
-from fireteam.search.race._race import RaceSearch
 from fireteam.trees import Language, Team
 
 TEAM, OPPONENT = SIDES = range(2)
@@ -24,8 +24,6 @@ _HALLS = "teams", "opponents"
 _GROWTH, _LEAST_GAMES = 0.15, 300
 # The team is what the user wants, so the opponent's search has this share of its games.
 _OPPONENTS_SHARE = 0.6
-# A race forgets the scores from before this share of its games, which were against others.
-_STALE = 0.75
 
 
 class Opposition(NamedTuple):
@@ -67,8 +65,7 @@ class Coevolution(Search):
         opposition: Opposition,
         **options: Any,
     ) -> None:
-        # A moving opponent keeps a race from settling, so it needs no islands.
-        kind = PaperSearch if options["settings"].method == "paper" else RaceSearch
+        kind = SEARCHES[options["settings"].method]
         endless = options["settings"].model_copy(
             update={"budget": None, "generations": MAX_GENERATIONS}
         )
@@ -100,10 +97,14 @@ class Coevolution(Search):
     def finish(self, generation: Generation) -> Asking[Winner]:
         ours, theirs = map(_moving, generation.inner)
         hall = self.halls(generation)[OPPONENT]
-        winner, _ = yield from _against(hall, theirs.best, self._sides[TEAM].finish(ours), TEAM)
-        return Winner(
-            winner.team, generation.games_played + winner.games_played - ours.games_played
-        )
+        # The team's search may spend what the opponent's has left of the budget.
+        others, search = generation.games_played - ours.games_played, copy(self._sides[TEAM])
+        search._budget = self._budget - others
+        winner, _ = yield from _against(hall, theirs.best, search.finish(ours), TEAM)
+        return winner._replace(games_played=winner.games_played + others)
+
+    def baseline(self, generation: Generation) -> Team | None:
+        return self._sides[TEAM].baseline(generation.inner[TEAM])
 
     def halls(self, generation: Generation) -> list[HallOfFame]:
         """The past leaders of the team, and those of the opponent."""
@@ -163,13 +164,11 @@ class Coevolution(Search):
 
 
 def _moving(generation: Generation) -> Generation:
-    """One side's generation, with only what still holds of its scores."""
+    """One side's generation, in which no score counts as final."""
     if not (old := generation.archive):
         return generation
-    stale = _STALE * generation.games_played
-    records = tuple(each for each in old.records if each.first_game >= stale) or old.records[-1:]
     return replace(
-        generation, archive=_MovingArchive(records, old.readings, old.hazards, old.noise)
+        generation, archive=_MovingArchive(old.records, old.readings, old.hazards, old.variances)
     )
 
 

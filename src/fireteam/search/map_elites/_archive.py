@@ -12,9 +12,8 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from fireteam.search._space import Trees
+from fireteam.search._space import Trees, size_of
 from fireteam.search._trials import Values
-from fireteam.search.race._parents import size_of
 
 Cell = tuple[int, ...]
 

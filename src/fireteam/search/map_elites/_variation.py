@@ -1,10 +1,10 @@
-"""New teams for a gallery and its tiers, by the mutations of the default search."""
+"""New teams for a gallery and its tiers, by the edits of the default search."""
 
 from collections.abc import Iterable, Sequence
 from random import Random
 
 from fireteam.search._space import Space, Trees
-from fireteam.search.race._class_mutations import mutations_for
+from fireteam.search.race._edits import Editor
 from fireteam.search.race._situations import Readings, Situations
 
 _TRIES = 3
@@ -16,13 +16,11 @@ class Variation:
     def __init__(
         self, space: Space, readings: Readings, known: Iterable[Trees], random: Random
     ) -> None:
-        known = [*known]
         self._space, self._random = space, random
-        self._situations = Situations(
-            space.whole_language, space.size, readings, random, space.owners
-        )
-        self._mutations = mutations_for(space, self._situations, random, known)
-        self._seen = {*map(self._situations.phenotype, known)}
+        self._situations = situations = Situations(space, readings, random)
+        plans = [*map(situations.plan, known)]
+        self._editor = Editor(situations, random, plans)
+        self._seen = {situations.decisions(plan).tobytes() for plan in plans}
 
     def children(
         self, parents: Sequence[Trees], weights: Sequence[float], most: int
@@ -32,10 +30,10 @@ class Variation:
         for index in self._random.choices(range(len(parents)), weights, k=most * _TRIES):
             if len(children) == most:
                 break
-            mutant = self._mutations.mutant(parents[index])
-            if (phenotype := self._situations.phenotype(mutant)) in self._seen:
+            mutant = self._editor.mutant(self._situations.plan(parents[index])).plan
+            if (phenotype := self._situations.decisions(mutant).tobytes()) in self._seen:
                 continue
-            if self._space.allows(child := simplified(self._space, mutant)):
+            if self._space.allows(child := self._situations.trees(mutant)):
                 self._seen.add(phenotype)
                 children[child] = index
         return children

@@ -24,7 +24,7 @@ class PaperSearch(Search):
     """Strongly typed genetic programming (Montana, 1995), with a whole team as one individual."""
 
     def can_follow(self, generation: Generation) -> bool:
-        is_ours = min(generation.fitness) >= 0 and not generation.tries
+        is_ours = min(generation.fitness) >= 0 and not generation.archive
         return is_ours and super().can_follow(generation)
 
     def _default_limits(self) -> tuple[int | None, int | None]:

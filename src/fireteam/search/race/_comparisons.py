@@ -1,209 +1,179 @@
-"""Random comparisons of sensors, and small changes to them, fitted to a sample of situations."""
+"""Tests of numbers. Each is taken as a weighted sum of terms against a threshold."""
 
 import math
-from collections.abc import Callable
 from random import Random
+from typing import NamedTuple
 
 import numpy as np
 
 from fireteam.search._trials import Values
-from fireteam.search.race._situations import Mask, Nodes, Situations, truths_of
-from fireteam.trees import Language
+from fireteam.search.race._situations import Mask, Piece, Situations
 from fireteam.trees._nodes import (
     ABS,
     ADD,
     GREATER,
-    MAX,
-    MIN,
     MULTIPLY,
     NUMBER,
     SMALLER,
     SUBTRACT,
-    Node,
     Operation,
     constant,
 )
 
-# A reading beyond this stands for "unknown", and is no guide to a threshold.
-_HUGE = 1e17
-_FEWEST_SITUATIONS = 8
-_ZERO = constant(0)
+# A reading beyond the first stands for "unknown", and is no guide to a threshold or a weight.
+# It is cut to the second in sums, which would otherwise overflow.
+_UNKNOWN, _HUGE = 1e17, 1e30
+# A team that steers keeps its readings near its own threshold, so it may never show a better one.
+# That is why a threshold also moves by a distance, and not only past some of the readings.
+_CHANCE_OF_A_FREE_MOVE = 0.5
+_FEWEST_SITUATIONS, _MOST_TERMS = 8, 4
+
+
+class Sum(NamedTuple):
+    """The test that the terms, each times its weight, add up to more than the threshold."""
+
+    weights: dict[Piece, float]
+    threshold: float
 
 
 class Comparisons:
-    """A comparison is made for the situations that will reach it, so that it divides them."""
+    """A comparison is fitted to the situations `here` that reach it, and has round numbers."""
 
-    def __init__(self, language: Language, situations: Situations, random: Random) -> None:
-        self._language, self._situations, self._random = language, situations, random
-        self._operators = [node for node in (GREATER, SMALLER) if node in language]
-        numbers = [node for node in language.nodes if node.type == NUMBER]
-        sensors = [node for node in numbers if node.operation is Operation.SENSE]
-        self.sensors = sensors if self._operators else []
-        self._constants = [node for node in numbers if node.operation is Operation.CONSTANT]
+    def __init__(self, situations: Situations, random: Random) -> None:
+        self._piece, self._random = situations.piece, random
+        self._language = language = situations.space.language
+        can_compare = GREATER in language or SMALLER in language
+        self.sensors = [s for s in situations.sensors if s.node.type == NUMBER and can_compare]
+        self._can_add = all(node in language for node in (ADD, SUBTRACT, MULTIPLY))
+        self._spreads: dict[Piece, float] = {}
 
-    def new(self, here: Mask) -> Nodes:
-        """Most are a sensor and a threshold."""
-        random, sensor = self._random, (self._random.choice(self.sensors),)
-        operator, chance = random.choice(self._operators), random.random()
-        if chance < 0.06:
-            test: Nodes = operator, *sensor, random.choice(self.sensors)
-        elif chance < 0.5 and _is_signed(self._at(sensor, here)):
-            test = operator, *sensor, _ZERO
-            # An error and its rate of change, as a controller would sum them, both have signs.
-            if random.random() < 0.5:
-                total, _ = self._add_term(sensor, (), here)
-                test = (operator, *total, _ZERO) if self._is_allowed(total) else test
-        elif chance < 0.14 and self._constants:
-            test = operator, *sensor, random.choice(self._constants)
-        else:
-            share = random.random() if random.random() < 0.85 else random.betavariate(0.4, 0.4)
-            test = operator, *sensor, self._threshold(operator, self._at(sensor, here), share, 0.1)
-        while random.random() < 0.07:
-            test = self.reshaped(test, here)
-        return test
+    def dividing(self, sensor: Piece, share: float, sign: int) -> Piece:
+        """A test of one sensor, which fails on about that share of its known readings."""
+        here = np.abs(sensor.values) < _UNKNOWN
+        if not here.all() and share > 0.93:
+            # This asks whether the reading is known at all.
+            return self._fitted({sensor: sign}, here | True, float(np.mean(here == (sign > 0))), 0)
+        return self._fitted({sensor: sign}, here, share, 0.1 * min(share, 1 - share) + 0.03)
 
-    def dividing(self, share: float, here: Mask) -> Nodes:
-        """A sensor and a threshold, which holds in about that share of the situations."""
-        sensor, operator = (
-            (self._random.choice(self.sensors),),
-            self._random.choice(self._operators),
-        )
-        below = share if operator == SMALLER else 1 - share
-        return operator, *sensor, self._threshold(operator, self._at(sensor, here), below, 0.1)
-
-    def nudged(self, test: Nodes, here: Mask) -> Nodes:
-        """Move the threshold past a few situations or many, or change another constant."""
-        left, right = _sides(test)
-        inner = [at for at, node in enumerate(left) if node.operation is Operation.CONSTANT]
-        if inner and self._random.random() < 0.5:
-            at = self._random.choice(inner)
-            changed = *left[:at], self.near(left[at]), *left[at + 1 :]
-            return self._fitted(test[0], changed, right, here, self._share(test, here), 0.02)
-        step = 0.4 * 0.01 ** self._random.random()
-        share = self._share(test, here) + self._random.choice([-step, step])
-        nudged = self._fitted(test[0], left, right, here, share, step / 2)
-        if nudged == test and _is_constant(right):
-            return test[0], *left, self.near(right[0])
-        return nudged
-
-    def reshaped(self, test: Nodes, here: Mask) -> Nodes:
-        """Bring in a sensor or take one out, and keep about the same share of the situations."""
-        left, right = _sides(test)
-        changes: list[Callable[[Nodes, Nodes, Mask], tuple[Nodes, Nodes]]] = [
-            *(self._add_term, self._add_factor) * 3,
-            *(self._swap_sensor, self._drop_operand) * 2,
-            self._add_function,
-        ]
-        left, right = self._random.choice(changes)(left, _unscaled(right), here)
-        if not self._is_allowed(left + right):
+    def nudged(self, test: Piece, here: Mask, step: float) -> Piece:
+        """Move all of the test's numbers at once. The threshold passes about `step` of `here`."""
+        (weights, threshold), gauss = self._sum(test), self._random.gauss
+        if not weights:
             return test
-        if right == (_ZERO,) and _is_signed(self._at(left, here)) and self._random.random() < 0.7:
-            return test[0], *left, _ZERO
-        width = self._random.choice([0.03, 0.2])
-        return self._fitted(test[0], left, right, here, self._share(test, here), width)
+        first, *others = weights
+        for term in others if self._can_add else ():
+            weights[term] *= math.exp(gauss(0, 3 * step))
+        if others and not threshold and self._random.random() < 0.6:
+            return self._written(_rounded(weights), 0)
+        if self._random.random() < _CHANCE_OF_A_FREE_MOVE:
+            spread = max(abs(weight) * self._spread(term) for term, weight in weights.items())
+            lead, move = abs(weights[first]), 5 * gauss(0, step) * spread
+            ends = sorted((threshold + move * side) / lead for side in (0.7, 1.3))
+            return self._written(_rounded(weights), roundest(*ends))
+        move = gauss(0, step)
+        return self._fitted(weights, here, _failing(test, here) + move, abs(move) / 2)
 
-    def near(self, number: Node) -> Node:
-        """Another value, of two digits, since people are to read it."""
-        value = number.operand or self._random.choice([*self._constants, constant(1)]).operand
-        spread = self._random.choice([0.15, 0.6])
-        return constant(float(f"{min(value, 1e300) * 2 ** self._random.gauss(0, spread):.2g}"))
-
-    def _add_term(self, left: Nodes, right: Nodes, here: Mask) -> tuple[Nodes, Nodes]:
-        """The new term has a weight if it would otherwise swamp the rest, or be swamped."""
-        term: Nodes = (self._another_sensor(left + right),)
-        spreads = [_spread(self._at(each, here)) for each in (left, term)]
-        weight = spreads[0] / spreads[1] * 2 ** self._random.gauss(0, 1) if all(spreads) else 1
-        if not 0.5 < weight < 2 and self._random.random() < 0.6:
-            term = MULTIPLY, constant(float(f"{weight:.1g}")), *term
-        return (self._random.choice([ADD, SUBTRACT]), *left, *term), right
-
-    def _add_factor(self, left: Nodes, right: Nodes, here: Mask) -> tuple[Nodes, Nodes]:
-        """A factor on the right side makes a ratio, with no danger of dividing by 0."""
-        factor = self._another_sensor(left + right)
-        if self._random.random() < 0.5:
-            return (MULTIPLY, *left, factor), right
-        return left, (factor,) if _is_constant(right) else (MULTIPLY, *right, factor)
-
-    def _add_function(self, left: Nodes, right: Nodes, here: Mask) -> tuple[Nodes, Nodes]:
-        if _is_signed(self._at(left, here)):
-            return (ABS, *left), right
-        return (self._random.choice([MIN, MAX]), *left, self._another_sensor(left)), right
-
-    def _swap_sensor(self, left: Nodes, right: Nodes, here: Mask) -> tuple[Nodes, Nodes]:
-        both = [*left, *right]
-        places = [at for at, node in enumerate(both) if node.operation is Operation.SENSE]
-        both[self._random.choice(places or [0 if len(left) == 1 else -1])] = self._another_sensor(
-            left + right
+    def reshaped(self, test: Piece, here: Mask) -> Piece:
+        """Bring in a sensor, as a term or a factor, or take one out."""
+        (weights, threshold), random = self._sum(test), self._random
+        if not (weights and self.sensors and self._can_add):
+            return test
+        term, sensor, chance = (
+            random.choice([*weights]),
+            random.choice(self.sensors),
+            random.random(),
         )
-        return tuple(both[: len(left)]), tuple(both[len(left) :])
+        if chance < 0.55 and len(weights) < _MOST_TERMS:
+            spread = max(abs(weight) * self._spread(each) for each, weight in weights.items())
+            size = spread / self._spread(sensor) * 2 ** random.gauss(-0.7, 1)
+            weights[sensor] = random.choice([-size, size])
+        elif chance < 0.7 and term.size < 3:
+            product = self._piece(MULTIPLY, term, sensor)
+            weights[product] = weights.pop(term) / _typical(sensor.values)
+        elif chance < 0.8 and threshold and sensor not in weights:
+            # This makes a ratio, with no danger of dividing by 0.
+            weights[sensor] = -threshold / _typical(sensor.values)
+            return self._written(_rounded(weights), 0)
+        elif chance < 0.85 and ABS in self._language and term.values.min() < 0:
+            weights[self._piece(ABS, term)] = weights.pop(term)
+        elif len(weights) > 1:
+            del weights[term]
+        elif sensor is not term:
+            return self._written({term: weights[term], sensor: -weights[term]}, 0)
+        if len(weights) > 1 and not threshold and random.random() < 0.7:
+            return self._written(_rounded(weights), 0)
+        return self._fitted(weights, here, _failing(test, here), 0.1)
 
-    def _drop_operand(self, left: Nodes, right: Nodes, here: Mask) -> tuple[Nodes, Nodes]:
-        def operand(number: Nodes) -> Nodes:
-            return (
-                self._random.choice(_sides(number)) if len(number[0].arguments) > 1 else number[1:]
-            )
+    def _sum(self, test: Piece) -> Sum:
+        weights: dict[Piece, float] = {}
+        threshold, sign = 0.0, 1.0 if test.node == GREATER else -1.0
+        waiting = [(test.arguments[1], -sign), (test.arguments[0], sign)]
+        while waiting:
+            piece, weight = waiting.pop()
+            operation, parts = piece.node.operation, piece.arguments
+            if operation is Operation.CONSTANT:
+                threshold -= weight * piece.node.operand
+            elif operation in (Operation.ADD, Operation.SUBTRACT):
+                second = weight if operation is Operation.ADD else -weight
+                waiting += [(parts[1], second), (parts[0], weight)]
+            elif operation is Operation.MULTIPLY and parts[0].node.operation is Operation.CONSTANT:
+                waiting.append((parts[1], weight * parts[0].node.operand))
+            else:
+                weights[piece] = weights.get(piece, 0) + weight
+        weights = {term: weight for term, weight in weights.items() if 0 < abs(weight) < _HUGE}
+        return Sum(weights, threshold)
 
-        if len(left) > 1 and (_is_constant(right) or self._random.random() < 0.5):
-            return operand(left), right
-        return left, operand(right) if len(right) > 1 else (_ZERO,)
-
-    def _fitted(
-        self, operator: Node, left: Nodes, right: Nodes, here: Mask, share: float, width: float
-    ) -> Nodes:
-        """The comparison, with a constant for which the left is the smaller in about that share."""
-        right, values = _unscaled(right), self._at(left, here)
-        if _is_constant(right):
-            return operator, *left, self._threshold(operator, values, share, width)
-        others = self._at(right, here)
-        if MULTIPLY not in self._language or others.min() < 0 or not others.any():
-            return operator, *left, *right
-        with np.errstate(all="ignore"):
-            factor = self._threshold(
-                operator, values[others > 0] / others[others > 0], share, width
-            )
-        return operator, *left, *(() if factor.operand == 1 else (MULTIPLY, factor)), *right
-
-    def _threshold(self, operator: Node, values: Values, share: float, width: float) -> Node:
-        """The roundest number that has that share of the values below it, give or take `width`."""
-        ordered = np.sort(values)
-        first, last = (
-            min(max(round((share + side) * len(ordered)), 0), len(ordered) - 1)
-            for side in (-width / 2, width / 2)
+    def _fitted(self, weights: dict[Piece, float], here: Mask, share: float, width: float) -> Piece:
+        """The test with the roundest threshold that fails `share` of `here`, within `width`."""
+        weights = _rounded(weights)
+        total = np.array([*weights.values()]) @ np.array([t.values for t in weights]).clip(
+            -_HUGE, _HUGE
         )
-        low, high = ordered[max(first - 1, 0)], ordered[last]
+        ordered = np.sort(total[here] if np.count_nonzero(here) >= _FEWEST_SITUATIONS else total)
+        low, high = (
+            float(ordered[min(max(round(end * len(ordered)) + shift, 0), len(ordered) - 1)])
+            for end, shift in [(share - width / 2, -1), (share + width / 2, 0)]
+        )
         if low == high:
-            # So many readings are equal that the threshold must go to one side of them.
+            # Many readings are equal, so the threshold must go to one side of them.
             above, below = ordered.searchsorted(low, "right"), ordered.searchsorted(low)
             if above < len(ordered) and (not below or self._random.random() < 0.5):
-                high = ordered[above]
+                high = float(ordered[above])
             elif below:
-                low = ordered[below - 1]
-        low, high = (min(max(float(end), -_HUGE), _HUGE) for end in (low, high))
-        if _HUGE in (-low, high):
-            known = min(abs(low), abs(high)) % _HUGE + 1
-            low, high = (2 * known, 20 * known) if high == _HUGE else (-20 * known, -2 * known)
+                low = float(ordered[below - 1])
+        if max(-low, high) >= _UNKNOWN:
+            known = min(abs(low), abs(high))
+            known = known + 1 if known < _UNKNOWN else 1.0
+            low, high = (2 * known, 20 * known) if high > -low else (-20 * known, -2 * known)
         threshold = roundest(low, high)
         # People say `ammo < 1`, and not `ammo < 0.5`.
-        if low.is_integer() and high.is_integer() and not float(threshold).is_integer():
-            threshold = high if operator == SMALLER else low
-        return constant(threshold)
+        is_count = low.is_integer() and high.is_integer() and not float(threshold).is_integer()
+        return self._written(weights, low if is_count else threshold)
 
-    def _is_allowed(self, nodes: Nodes) -> bool:
-        return all(node.operation is Operation.CONSTANT or node in self._language for node in nodes)
-
-    def _share(self, test: Nodes, here: Mask) -> float:
-        left, right = _sides(test)
-        smaller = self._at(left, here) < self._at(right, here)
-        return np.count_nonzero(smaller) / len(smaller)
-
-    def _at(self, number: Nodes, here: Mask) -> Values:
-        values = self._situations.values(number)
-        return values[truths_of(here)] if here.bit_count() >= _FEWEST_SITUATIONS else values
-
-    def _another_sensor(self, used: Nodes) -> Node:
-        return self._random.choice(
-            [node for node in self.sensors if node not in used] or self.sensors
+    def _written(self, weights: dict[Piece, float], threshold: float) -> Piece:
+        """The test as a person would write it, with its first term unweighted and on the left."""
+        piece, lead = self._piece, next(iter(weights.values()))
+        terms = []
+        for term, weight in weights.items():
+            factor = piece(constant(abs(weight / lead)))
+            scaled = term if factor.node.operand == 1 else piece(MULTIPLY, factor, term)
+            terms.append((ADD if weight / lead > 0 else SUBTRACT, scaled))
+        right = piece(constant(threshold / lead))
+        if not threshold and terms[-1][0] == SUBTRACT:
+            right = terms.pop()[1]
+        left = terms[0][1]
+        for operator, term in terms[1:]:
+            left = piece(operator, left, term)
+        wanted, mirrored = (GREATER, SMALLER) if lead > 0 else (SMALLER, GREATER)
+        return (
+            piece(wanted, left, right) if wanted in self._language else piece(mirrored, right, left)
         )
+
+    def _spread(self, term: Piece) -> float:
+        if term not in self._spreads:
+            known = term.values[np.abs(term.values) < _UNKNOWN]
+            self._spreads[term] = _typical(known - known.mean()) if len(known) else 1
+        return self._spreads[term]
 
 
 def roundest(low: float, high: float) -> float:
@@ -218,27 +188,22 @@ def roundest(low: float, high: float) -> float:
     return next((each for each in rounded if low < each < high), middle)
 
 
-def _sides(nodes: Nodes) -> tuple[Nodes, Nodes]:
-    """The two arguments of the first node."""
-    end, missing = 1, 1
-    while missing:
-        missing += len(nodes[end].arguments) - 1
-        end += 1
-    return nodes[1:end], nodes[end:]
+def _rounded(weights: dict[Piece, float]) -> dict[Piece, float]:
+    """The weights relative to the first. Each has one digit, unless that is 12% away."""
+    lead, rounded = abs(next(iter(weights.values()))), {}
+    for term, weight in weights.items():
+        short = float(f"{weight / lead:.1g}")
+        is_near = abs(short * lead / weight - 1) < 0.12
+        rounded[term] = short if is_near else float(f"{weight / lead:.2g}")
+    return rounded
 
 
-def _is_constant(number: Nodes) -> bool:
-    return number[0].operation is Operation.CONSTANT
+def _failing(test: Piece, here: Mask) -> float:
+    if (count := np.count_nonzero(here)) < _FEWEST_SITUATIONS:
+        return 1 - float(test.values.mean())
+    return float(1 - np.count_nonzero(test.values & here) / count)
 
 
-def _is_signed(values: Values) -> bool:
-    return bool(values.min() < 0 < values.max())
-
-
-def _unscaled(number: Nodes) -> Nodes:
-    return number[2:] if number[0] == MULTIPLY and _is_constant(number[1:]) else number
-
-
-def _spread(values: Values) -> float:
-    known = values[np.abs(values) < _HUGE]
-    return float(known.std()) if len(known) else 0
+def _typical(values: Values) -> float:
+    known = np.abs(values[np.abs(values) < _UNKNOWN])
+    return max(float(known.sum()) / max(len(known), 1), 1 / _HUGE)

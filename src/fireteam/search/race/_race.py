@@ -1,208 +1,182 @@
-"""The default search: small teams, small changes, and games spent where they tell the most."""
+"""The default search: a model of the games so far chooses which edits of the best teams play."""
 
-import math
-from collections.abc import Sequence
 from dataclasses import replace
 from random import Random
-
-import numpy as np
+from typing import NamedTuple
 
 from fireteam.search._search import Generation, Search, Winner
 from fireteam.search._space import Trees
-from fireteam.search._trials import Asking, Values
-from fireteam.search.race._archive import Archive, Model
-from fireteam.search.race._breeding import Breeder
-from fireteam.search.race._halving import Race, Rung, games_in, plan_rungs
-from fireteam.search.race._outliers import MOST_HAZARDS, with_new
-from fireteam.search.race._parents import last_best, size_of, survivors, tries_after
-from fireteam.search.race._situations import Situations, renewed
+from fireteam.search._trials import Asking
+from fireteam.search.race._archive import Archive
+from fireteam.search.race._contest import Contest
+from fireteam.search.race._play_off import baseline_of, play_off
+from fireteam.search.race._situations import renewed
+from fireteam.trees import Team
 
-# Early gains are large and quickly seen, so generations start small. Each has this share of the
-# games so far, and its new teams rise from a ninth of `population` to all of it.
-_GROWTH, _FIRST_SHARE = 0.08, 9
-_FEWEST_NEW, _MOST_NEW = 12, 500
-# With less noise than this, the first rung has half of `games`.
-SLIGHT_NOISE = 0.5
-# Later gains are smaller, so the rungs grow by their first length again in each so many games.
-_GAMES_IN_A_STAGE = 60_000
-# A child goes on in the race partly by its gain on its own parent, or only the leader's would.
-_HEAD_START = 0.7
-_CHAMPIONS = 8
-_PLAY_OFF_SHARE = 0.04
-# `node_cost` is a share of the range of teams' scores, which is about so many deviations. The
-# less that a race can show, the more of a gain is luck, so a node also pays for that doubt.
-_RANGE, _DOUBT = 3, 40
-_HAZARD_FACTOR, _AUDIT = 5, 6
-# Without noise, a search that can find few new teams ends after so many generations without gain.
+_ROUNDS, _MOST_INHERITED = 4, 30
+# A round has about this share of the games so far, and at least this share of `population`.
+_GROWTH, _FIRST_SHARE, _FEWEST_NEW, _MOST_NEW = 0.04, 15, 3, 125
+# Later gains are smaller, so a new team's games grow with this power of the thousands so far.
+_LENGTHENING, _GAMES_IN_A_STAGE = 0.55, 1000
+# They grow in step with noise beyond this multiple of the teams' variance, but one team never has
+# more than one in this many of the games so far.
+_USUAL_NOISE, _LONGEST = 12, 400
+# The heat that ends a generation has this many teams, and this share of the rounds' games.
+_HEAT_PLACES, _HEAT_SHARE, _AUDIT = 4, 0.2, 4
+# The play-off has the first share of the games so far or, once that is less, the second and 100.
+_EARLY_PLAY_OFF, _LATE_PLAY_OFF = 0.14, 0.04
+# Without noise it needs only this many. It never has fewer than the second number.
+_EXACT_PLAY_OFF, _LEAST_PLAY_OFF = 13, 6
+# About this many of a round's games give readings.
+_PROBES = 9
+# Without noise, a search that can find few new teams ends after this many generations without gain.
 _PATIENCE_WHEN_EXHAUSTED = 10
 
 
+class _Sizes(NamedTuple):
+    """The new teams in a round, the games of each, and the games of each team in a heat."""
+
+    places: int
+    games: int
+    heat: int
+
+
 class RaceSearch(Search):
-    """A surrogate-assisted evolution strategy (Jin, 2011), which races its candidates."""
+    """Bayesian optimisation over the edits of a few parents, which are a generation's teams.
+
+    The first generation plays the obvious teams. Each later one has rounds of new teams, and then
+    a heat among the best so far.
+    """
 
     def can_follow(self, generation: Generation) -> bool:
-        records = generation.archive.records if generation.archive else ()
-        fit = all(len(trees) == self._space.size for each in records for trees in each.teams)
-        is_ours = len(generation.tries) == len(generation.teams)
-        return is_ours and fit and super().can_follow(generation)
+        if not generation.archive:
+            return False
+        fit = all(len(trees) == self._space.size for trees in generation.archive.teams)
+        return fit and super().can_follow(generation)
 
     def goes_on(self, generation: Generation) -> bool:
         return not self._is_exhausted(generation) and super().goes_on(generation)
 
+    def baseline(self, generation: Generation) -> Team | None:
+        return next(iter(generation.groups.get("baseline", ())), None)
+
     def finish(self, generation: Generation) -> Asking[Winner]:
-        """A play-off, on fresh games, among the last parents, earlier leaders and the start."""
-        archive, played = generation.archive or Archive(), generation.games_played
-        if not archive.is_noisy:
-            return Winner(self.leader(generation), played)
-        # Only leaders have played enough games to show whether they still run a rare risk.
-        parents = generation.teams[:1] if archive.has_dangers else generation.teams
-        leader, *others = map(self._space.trees, [*parents, *generation.champions])
-        rungs = self._play_off(played)
-        finalists = [*dict.fromkeys(filter(None, [leader, self._space.start, *others]))]
-        model = Model(self._situations(archive, Random(f"{self._seed} play-off")), archive, [])
-        race = self._race(finalists[: rungs[0].places], model, archive, played)
-        yield from race.run(rungs, 0, np.zeros(len(race.candidates)))
-        winner = race.teams[int(race.standings().argmax())]
-        return Winner(self._space.simplified(winner), race.played)
+        """Spend what is left of the budget on more rounds, and on a play-off."""
+        played, archive = generation.games_played, generation.archive or Archive()
+        contest = self._contest(generation, Random(f"{self._seed} play-off"))
+        next_end = self._games_at_end(played + self._games_of_next(played, generation))
+        is_spent = next_end > self._budget and not self._is_exhausted(generation)
+        end = int(self._budget) if is_spent else self._games_at_end(played)
+        if unknown := self._unknown(generation):
+            # The scores that a play-off rests on are gone, so it can only begin by replacing them.
+            if played + len(unknown) * (1 + len(archive.hazards)) > self._budget:
+                return Winner(self.leader(generation), played)
+            yield from contest.play(unknown, 1)
+        places, games, _ = self._sizes(played, archive)
+        reserve = self._games_at_end(played) - played if archive.is_noisy else _EXACT_PLAY_OFF
+        while (room := (end - reserve - contest.played) // (games + len(archive.hazards))) > 1:
+            if not (field := contest.newcomers(min(places, room), games)):
+                break
+            yield from contest.play(field, games)
+        teams = yield from play_off(contest, self._space, self._obvious, end - contest.played)
+        winner, baseline = (self._space.simplified(contest.team(trees)) for trees in teams)
+        return Winner(winner, contest.played, baseline=baseline)
+
+    @property
+    def _obvious(self) -> list[Trees]:
+        """The start and the teams of one action, or as many as half of the budget allows."""
+        return self._space.obvious[: int(min(self._budget / 2, len(self._space.obvious))) or 1]
+
+    def _unknown(self, previous: Generation | None) -> list[Trees]:
+        """The teams that must play before any others, since the archive has no score of them."""
+        known = previous.archive.teams if previous and previous.archive else {}
+        parents = [*map(self._space.trees, previous.teams)] if previous else self._space.inherited
+        room = None if previous else int(min(self._budget / 8, _MOST_INHERITED)) + 1
+        teams = dict.fromkeys([*self._obvious, *parents[:room]])
+        return [trees for trees in teams if trees not in known]
+
+    def _opening_games(self, teams: int) -> int:
+        """Two games show whether there is noise, if the budget has room for them."""
+        return 2 if 4 * teams <= self._budget else 1
 
     def _is_exhausted(self, generation: Generation) -> bool:
-        archive = generation.archive or Archive()
-        if archive.is_noisy or generation.number - generation.last_gain < _PATIENCE_WHEN_EXHAUSTED:
-            return False
-        found = max(len(record.teams) for record in archive.records[-3:])
-        return 3 * found <= self._rungs(generation.games_played, 0, archive)[0].places
+        is_stuck = generation.number - generation.last_gain >= _PATIENCE_WHEN_EXHAUSTED
+        return is_stuck and not self.is_noisy(generation) and generation.notes.get("is_dry", False)
 
     def _default_limits(self) -> tuple[int | None, int | None]:
         return 50_000, None
 
     def _games_of_next(self, played: int, previous: Generation | None) -> int:
         archive = (previous and previous.archive) or Archive()
-        parents = len(previous.teams) if previous else 0
-        rungs = self._rungs(played, parents, archive)
-        return games_in(rungs, len(archive.hazards)) + _audit(rungs, archive)
+        extra = len(archive.hazards)
+        if (previous or not played) and (unknown := self._unknown(previous)):
+            return len(unknown) * (self._opening_games(len(unknown)) + extra)
+        places, games, heat = self._sizes(played, archive)
+        return _ROUNDS * places * (games + extra) + _HEAT_PLACES * (heat + extra)
 
     def _games_at_end(self, played: int) -> int:
-        return played + games_in(self._play_off(played), MOST_HAZARDS)
+        games = min(_EARLY_PLAY_OFF * played, 100 + _LATE_PLAY_OFF * played)
+        return played + max(int(games), _LEAST_PLAY_OFF)
 
-    def _rungs(self, played: int, parents: int, archive: Archive) -> list[Rung]:
-        settings, games = self._settings.race, _GROWTH * played
-        fewest = max(settings.population // _FIRST_SHARE, _FEWEST_NEW)
+    def _sizes(self, played: int, archive: Archive) -> _Sizes:
+        settings = self._settings.race
+        wanted = settings.games / 2 * (1 + played / _GAMES_IN_A_STAGE) ** _LENGTHENING
+        if variances := archive.variances:
+            noise = (variances["noise"] + variances["shared luck"]) / variances["team"]
+            wanted = max(wanted, min(wanted * noise / _USUAL_NOISE, played / _LONGEST))
+        games = max(int(wanted + 0.3), 1) if archive.is_noisy else 1
+        most = min(max(settings.population // _ROUNDS, _FEWEST_NEW), _MOST_NEW)
+        places = max(int(_GROWTH * played / games), settings.population // _FIRST_SHARE)
+        places = min(max(places, _FEWEST_NEW), most)
+        heat = round(_HEAT_SHARE * _ROUNDS * places * games / _HEAT_PLACES)
+        # Only many fresh games show whether the best teams still run a rare risk.
+        heat *= _AUDIT if archive.hazards else 1
+        return _Sizes(places, games, max(heat, 2) if archive.is_noisy else 1)
 
-        def new_teams(games_each: float) -> int:
-            return min(max(int(games / games_each), fewest), settings.population, _MOST_NEW)
-
-        if not archive.is_noisy:
-            # One game says all. A new leader plays again, in case that is not so after all.
-            return [Rung(1 + new_teams(1), 1), Rung(1, 2)]
-        least = math.ceil(settings.games / (2 if archive.noise < SLIGHT_NOISE and played else 1))
-        wanted = max(least, archive.noise) * (1 + played / _GAMES_IN_A_STAGE)
-        # The later rungs together take about twice the games of the first. The first generation
-        # plays two at least, to find out whether there is noise.
-        each = max(int(min(wanted, games / 3 / fewest)), least, 1 if played else 2)
-        return plan_rungs(parents + new_teams(3 * each), each)
-
-    def _play_off(self, played: int) -> list[Rung]:
-        places = min(self._settings.race.parents + _CHAMPIONS + 1, max(played // 30, 2))
-        games = int(played * _PLAY_OFF_SHARE / games_in(plan_rungs(places, 1), 0))
-        return plan_rungs(places, games) if games else [Rung(places, 1)]
+    def _contest(self, previous: Generation | None, random: Random) -> Contest:
+        archive = (previous and previous.archive) or Archive()
+        played = previous.games_played if previous else 0
+        return Contest(self._space, self._settings.race, archive, played, random)
 
     def _step(self, random: Random, number: int, previous: Generation | None) -> Asking[Generation]:
-        previous = previous or Generation(0, 0, (), ())
-        rungs = self._rungs(
-            previous.games_played, len(previous.teams), previous.archive or Archive()
-        )
-        return self._generation(random, previous, rungs)
-
-    def _generation(
-        self, random: Random, previous: Generation, rungs: list[Rung], newcomers: int = 0
-    ) -> Asking[Generation]:
-        """Breed from the previous teams, of which the last so many have not played here yet."""
-        archive, played = previous.archive or Archive(), previous.games_played
-        parents = [*map(self._space.trees, previous.teams)]
-        situations = self._situations(archive, random)
-        breeder = Breeder(self._space, situations, archive, parents, random)
-        if not parents:
-            race = self._race(breeder.first_teams(rungs[0].places), breeder.model, archive, played)
-            yield from race.run(rungs, 0, np.zeros(len(race.candidates)))
-            return self._next(previous, race, np.zeros(len(race.candidates)), random)
-        # Without noise the parents' scores are known, and of them only the leader plays.
-        playing = len(parents) if archive.is_noisy else 1 + newcomers
-        children = breeder.children(rungs[0].places - playing, previous.tries)
-        race, ranks = (
-            self._race([*parents, *children], breeder.model, archive, played),
-            [*children.values()],
-        )
-        if archive.is_noisy:
-            gaps = [0] * len(parents) + [previous.fitness[n] - previous.fitness[0] for n in ranks]
-            # A small language has few new teams to offer, so those that there are play more.
-            longer = rungs[0].places // len(race.candidates)
-            rungs[0] = rungs[0]._replace(games=rungs[0].games * longer)
-            yield from race.run(rungs, len(parents), _HEAD_START * np.array(gaps))
+        contest, found = self._contest(previous, random), 0
+        places, games, heat = self._sizes(contest.played, contest.archive)
+        if field := self._unknown(previous):
+            yield from contest.play(field, self._opening_games(len(field)), len(field))
+            # Most teams of one action meet only situations that no good team does.
+            probed = contest.ranked(field)[:_HEAT_PLACES]
         else:
-            unknown = range(len(parents) - newcomers, len(race.candidates))
-            yield from race.play([0, *unknown], 1, 1)
-            if best := last_best(race.standings()):
-                yield from race.play([0, best], rungs[1].games)
-        if audit := _audit(rungs, archive):
-            yield from race.play(
-                [last_best(np.where(race.games, race.standings(), -np.inf))], audit
-            )
-        tries = tries_after(previous.tries, ranks, race.model.similarity(race.candidates))
-        return self._next(previous, race, tries, random)
+            for _ in range(_ROUNDS):
+                if field := contest.newcomers(places, games):
+                    yield from contest.play(field, games, _PROBES // games + 1)
+                found += len(field)
+            field = contest.contenders(_HEAT_PLACES, heat)
+            yield from contest.play(field, heat, len(field))
+            probed = [*contest.readings]
 
-    def _next(self, previous: Generation, race: Race, tries: Values, random: Random) -> Generation:
-        """The generation that a race leaves."""
-        standings, similarity = race.standings(), race.model.similarity(race.candidates)
-        best = last_best(np.where(race.games, standings, -np.inf))
-        places = self._settings.race.parents
-        kept = survivors(race.candidates, best, standings, similarity, tries, places)
-        scores = race.archive.scores_of(race.candidates[best])
-        archive = replace(
-            race.archive,
-            readings=renewed(race.archive.readings, race.readings, random),
-            hazards=with_new(race.archive.hazards, scores, previous.games_played, race.model.width),
-            noise=race.model.noise,
-        )
-        number, is_a_gain = previous.number + 1, self._is_a_gain(race, best, previous)
+        leader = contest.ranked(field)[0]
+        parents = [*dict.fromkeys([leader, *contest.parents()])]
+        champion = next(map(self._space.trees, previous.champions if previous else ()), None)
+        is_a_gain = not champion or _is_ahead(contest, leader, champion)
+        champion = champion if champion and not is_a_gain else leader
+        readings = [reading for trees in probed for reading in contest.readings[trees]]
+        archive = contest.archive.trimmed(contest.played, [*parents, champion, *self._obvious])
+        archive = replace(archive, readings=renewed(archive.readings, readings, random))
+        baseline = contest.team(baseline_of(contest, self._space, self._obvious))
         return Generation(
             number,
-            race.played,
-            teams=tuple(race.teams[index] for index in kept),
-            fitness=tuple((-race.standings(0)[kept]).tolist()),
-            last_gain=number if is_a_gain else previous.last_gain,
-            tries=tuple(max(int(tries[index]), 1) for index in kept),
-            champions=(*[race.teams[best]] * is_a_gain, *previous.champions)[:_CHAMPIONS],
-            archive=archive.trimmed(race.played),
+            contest.played,
+            teams=tuple(map(contest.team, parents)),
+            fitness=tuple(map(float, range(len(parents)))),
+            last_gain=number if is_a_gain or not previous else previous.last_gain,
+            champions=(contest.team(champion),),
+            archive=archive.with_hazards(),
+            groups={"baseline": (self._space.simplified(baseline),)},
+            notes={"is_dry": found < places},
         )
 
-    def _is_a_gain(self, race: Race, leader: int, previous: Generation) -> bool:
-        """Whether the leader is ahead of the latest champion by more than one deviation."""
-        if not previous.champions:
-            return True
-        champion = self._space.trees(previous.champions[0])
-        # If the archive has forgotten the champion, the last leader stands in for it.
-        rival = champion if champion in race.model else race.candidates[0]
-        gains, deviations = race.model.compare([rival, race.candidates[leader]])
-        return bool(gains[1] > deviations[1] + 0.01)
 
-    def _situations(self, archive: Archive, random: Random) -> Situations:
-        space = self._space
-        return Situations(space.whole_language, space.size, archive.readings, random, space.owners)
-
-    def _race(
-        self, candidates: Sequence[Trees], model: Model, archive: Archive, played: int
-    ) -> Race:
-        # The finalists play about so many games.
-        games = 10 + min(
-            _GROWTH * played / 10, 30 * max(archive.noise, 2) * (1 + played / _GAMES_IN_A_STAGE)
-        )
-        cost = self._settings.race.node_cost * (_RANGE + _DOUBT * (archive.noise / games) ** 0.5)
-        # A team could otherwise learn to dodge just the hazards' few games, with tests of its own.
-        cost *= _HAZARD_FACTOR if archive.has_dangers else 1
-        penalties = [cost * size_of(trees) for trees in candidates]
-        return Race(candidates, penalties, self._space.team, model, archive, played)
-
-
-def _audit(rungs: Sequence[Rung], archive: Archive) -> int:
-    """Where there are hazards, the leader plays so many more games, to find those it still runs."""
-    return _AUDIT * rungs[0].places * archive.has_dangers
+def _is_ahead(contest: Contest, leader: Trees, champion: Trees) -> bool:
+    """Whether the leader beats the last one that counted as a gain by more than one deviation."""
+    forecast = contest.forecast(champion, [leader])
+    return bool(forecast.gains[0] > forecast.deviations[0] + 0.01)

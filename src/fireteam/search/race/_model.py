@@ -1,0 +1,179 @@
+"""A Gaussian process that predicts a team's mean score from its phenotype.
+
+Teams that decide alike score alike, so a game also tells of teams that did not play it. The
+method is that of Rasmussen and Williams, *Gaussian Processes for Machine Learning* (2006).
+SciPy is slow to load, so it is imported where it is used.
+"""
+
+import threading
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import cache
+
+import numpy as np
+from threadpoolctl import ThreadpoolController
+
+from fireteam.search._trials import Values
+from fireteam.search.race._archive import Record, drawn_in
+from fireteam.search.race._phenotypes import Phenotypes
+from fireteam.search.race._situations import Plan, Situations
+
+# A score is the sum of the team's worth and of the seed's luck: for all teams, for those that
+# decide alike, and for this one. The variances start here, and are then fitted.
+_FIRST_VARIANCES = {"team": 0.4, "luck": 0.2, "shared luck": 0.15, "noise": 0.2}
+# The first variances count as this many observations.
+_TRUST, _LEAST_VARIANCE = 2.0, 1e-5
+# A team's worth is partly linear in its features, and partly its own, since the sample of
+# situations lacks the rare ones. The rest is shared with teams within about this distance.
+_LINEAR, _OWN, _LENGTH = 0.25, 0.005, 0.7
+# The variance of the mean of all scores.
+_LEVEL = 4.0
+# The limit on threads is the whole process's, so two searches must not restore each other's.
+_LIMITING = threading.RLock()
+
+
+class Model:
+    """Its unit is the standard deviation of the mean scores in the records.
+
+    `known` has the teams that have played, with their places in `means` and in `likeness`.
+    """
+
+    def __init__(self, situations: Situations, variances: Mapping[str, float]) -> None:
+        self._situations, self.phenotypes = situations, Phenotypes(situations)
+        self.variances = {name: variances.get(name, it) for name, it in _FIRST_VARIANCES.items()}
+        self.known: dict[Plan, int] = {}
+        self.features: Values = np.empty((0, self.phenotypes.length))
+        self.likeness: Values = np.empty((0, 0))
+        self._kernel: Values = np.empty((0, 0))
+        # A row is one team's mean score in one record. This has the place of each row's team.
+        self._rows = np.empty(0, int)
+        self._tables: list[Values] = []
+
+    def add(self, records: Sequence[Record], steps: int = 0) -> None:
+        """Take in more scores, after this many steps toward the likeliest variances."""
+        from scipy.linalg import lapack
+
+        plans = [self._situations.plan(trees) for record in records for trees in record.teams]
+        if new := [plan for plan in dict.fromkeys(plans) if plan not in self.known]:
+            self._meet(new)
+        self._rows = rows = np.append(self._rows, [self.known[plan] for plan in plans])
+        self._tables += [np.array(record.scores) for record in records]
+        teams, games = np.array([table.shape for table in self._tables]).T
+        batches, games = np.arange(len(teams)).repeat(teams), games.repeat(teams)
+        scores = np.add.reduceat(drawn_in(self._tables), games.cumsum() - games) / games
+        scores = (scores - scores.mean()) / (scores.std() or 1)
+
+        worth = self._kernel.take(rows, 0).take(rows, 1)
+        # Luck links only the rows of one record, so it is given only for those pairs.
+        first, second = np.equal.outer(batches, batches).nonzero()
+        lucks = {
+            "luck": 1 / games[first],
+            "shared luck": self.likeness[rows[first], rows[second]] ** 2 / games[first],
+            "noise": (first == second) / games[first],
+        }
+        for step in range(steps + 1):
+            covariance = self.variances["team"] * worth + _LEVEL
+            covariance[first, second] += sum(self.variances[name] * lucks[name] for name in lucks)
+            factor, _ = lapack.dpotrf(covariance.T, lower=1, overwrite_a=1)
+            self._whitener, _ = lapack.dtrtri(factor, lower=1, overwrite_c=1)
+            self._weights = weights = self._whitener.T @ (self._whitener @ scores)
+            if step < steps:
+                inverse = self._whitener.T @ self._whitener
+                self._refit("team", weights @ worth @ weights, np.vdot(inverse, worth))
+                seen, expected = weights[first] * weights[second], inverse[first, second]
+                for name, luck in lucks.items():
+                    self._refit(name, luck @ seen, luck @ expected)
+        means = self.variances["team"] * self._kernel @ np.bincount(rows, weights)
+        # Rounding keeps the last bits of the linear algebra from changing a ranking.
+        self.means: Values = means.round(6)
+
+    def slope(self, plan: Plan, generator: np.random.Generator) -> Values:
+        """A plausible worth of each feature, near a team that has played."""
+        doubt = self._whitener.T @ generator.standard_normal(len(self._rows))
+        weights, place = np.bincount(self._rows, self._weights + doubt), self.known[plan]
+        pull = weights * self.likeness[place] / _LENGTH
+        slope = (_LINEAR * weights + pull) @ self.features - pull.sum() * self.features[place]
+        return np.asarray(slope)
+
+    def _meet(self, plans: Sequence[Plan]) -> None:
+        new, old = self.phenotypes.features(plans), len(self.known)
+        self.features = np.vstack([self.features, new])
+        kernel, likeness = _kernel(new, self.features)
+        kernel[:, old:] += _OWN * np.eye(len(plans))
+        self._kernel = np.block([[self._kernel, kernel[:, :old].T], [kernel]])
+        self.likeness = np.block([[self.likeness, likeness[:, :old].T], [likeness]])
+        self.known |= {plan: place for place, plan in enumerate(plans, old)}
+
+    def _refit(self, name: str, seen: float, expected: float) -> None:
+        """Scale a variance by how much of it the scores show, against how much they should."""
+        old = self.variances[name]
+        prior = _TRUST * min(_FIRST_VARIANCES[name] / old, 2)
+        new = old * (old * seen + prior) / (old * expected + _TRUST)
+        self.variances[name] = max(float(f"{new:.3g}"), _LEAST_VARIANCE)
+
+
+class Forecast:
+    """How much better than a `rival` each of the `plans` is, whether or not it has played."""
+
+    def __init__(self, model: Model, rival: Plan, plans: Sequence[Plan]) -> None:
+        self._plans, self._size = [rival, *plans], model.variances["team"]
+        self._noise = model.variances["noise"] + model.variances["shared luck"] / 2
+        self._features = model.phenotypes.features(self._plans)
+        self._squares = _squares(self._features)
+        cross, _ = _kernel(self._features, model.features, self._squares)
+        for row, plan in enumerate(self._plans):
+            if plan in model.known:
+                cross[row, model.known[plan]] += _OWN
+        cross = self._size * (cross[1:] - cross[0]).take(model._rows, 1)
+        self.gains: Values = (cross @ model._weights).round(6)
+        self._explained = cross @ model._whitener.T
+        self._with_rival = self._prior(0)
+        own = self._size * (_LINEAR * self._squares[1:] + 1 + _OWN)
+        prior = own + self._with_rival[0] - 2 * self._with_rival[1:]
+        self._variances = prior - _squares(self._explained)
+        self._updates: list[Values] = []
+
+    @property
+    def deviations(self) -> Values:
+        return np.asarray(np.sqrt(np.maximum(self._variances, 0)).round(6))
+
+    def expect(self, index: int, games: int) -> None:
+        """Take in that a team is going to play, which will lower the doubt about those like it."""
+        prior = self._prior(index + 1) - self._with_rival
+        column = prior[1:] - prior[0] - self._explained @ self._explained[index]
+        column -= sum(update * update[index] for update in self._updates)
+        update = column / np.sqrt(max(self._variances[index], 0) + self._noise / games)
+        self._updates.append(update)
+        self._variances = self._variances - update**2
+
+    def _prior(self, index: int) -> Values:
+        column = _kernel(self._features, self._features[[index]], self._squares)[0][:, 0]
+        column[[plan == self._plans[index] for plan in self._plans]] += _OWN
+        return self._size * column
+
+
+@contextmanager
+def on_one_thread() -> Iterator[None]:
+    """BLAS's other threads would gain nothing, and then spin on the cores that games need."""
+    with _LIMITING, _libraries().limit(limits=1, user_api="blas"):
+        yield
+
+
+@cache
+def _libraries() -> ThreadpoolController:
+    # SciPy brings a BLAS of its own, which is found only once it is loaded.
+    import scipy.linalg  # noqa: F401
+
+    return ThreadpoolController()
+
+
+def _squares(table: Values) -> Values:
+    return np.asarray(np.einsum("ij,ij->i", table, table))
+
+
+def _kernel(rows: Values, columns: Values, squares: Values | None = None) -> tuple[Values, Values]:
+    """The covariances of teams by their features, and their likeness, which is Matérn's 3/2."""
+    dots, squares = rows @ columns.T, _squares(rows) if squares is None else squares
+    distances = np.sqrt(np.abs(squares[:, None] + _squares(columns) - 2 * dots)) / _LENGTH
+    likeness = (1 + distances) * np.exp(-distances)
+    return _LINEAR * dots + likeness, likeness

@@ -1,0 +1,74 @@
+"""Choosing a search's result, which must beat the obvious teams on fresh games."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from fireteam.search._space import Space, Trees, size_of
+from fireteam.search._trials import Asking
+from fireteam.search.race._archive import drawn_in
+from fireteam.search.race._contest import Contest
+
+# The challengers in each heat. The baseline plays beside them in all.
+_HEATS = (5, 3, 2)
+# This share of the games first settles which of this many obvious teams is the baseline.
+_BASELINE_SHARE, _BASELINE_PLACES = 0.12, 4
+# A challenger must be ahead by this many deviations, which is 95% on one side.
+_SURE = 1.65
+# Challengers are chosen by their forecasts plus this many deviations.
+_OPTIMISM = 0.5
+# Teams are about equal if the smaller is at most this far behind, in the model's unit, with one
+# deviation to spare. Between those, a node costs this much.
+_EQUAL, _NODE_COST = 0.5, 0.015
+
+
+def baseline_of(contest: Contest, space: Space, obvious: Sequence[Trees]) -> Trees:
+    """The best team of one action, or the start unless that team is surely better."""
+    best = contest.ranked([trees for trees in obvious if trees != space.start] or obvious)[0]
+    return space.start if space.start and not _beats(contest, best, space.start) else best
+
+
+def play_off(
+    contest: Contest, space: Space, obvious: Sequence[Trees], games: int
+) -> Asking[tuple[Trees, Trees]]:
+    """Play at most these games, and give the winner and the baseline."""
+    end, extra = contest.played + games, len(contest.archive.hazards)
+    if (each := int(games * _BASELINE_SHARE / _BASELINE_PLACES) - extra) > 1:
+        rivals = dict.fromkeys([baseline_of(contest, space, obvious), *contest.ranked(obvious)])
+        yield from contest.play([*rivals][:_BASELINE_PLACES], each)
+    baseline = baseline_of(contest, space, obvious)
+
+    # Each challenger's lead on the baseline, in these fresh games alone.
+    leads: dict[Trees, float] = {}
+    field = [baseline]
+    for heat, places in enumerate(_HEATS):
+        share = (end - contest.played) // (len(_HEATS) - heat)
+        places = min(places, share // (1 + extra) - 1)
+        if places < 1:
+            continue
+        field = [
+            *dict.fromkeys(
+                [baseline, *contest.contenders(places, share // (places + 1), _OPTIMISM)]
+            )
+        ]
+        each = share // len(field) - extra if contest.archive.is_noisy else 1
+        scores = yield from contest.play(field, each)
+        totals = drawn_in([scores]).reshape(scores.shape).sum(axis=1)
+        for trees, total in zip(field, totals, strict=True):
+            leads[trees] = leads.get(trees, 0) + total - totals[0]
+    ahead = [each for each in leads if leads[each] > 1e-9 and _beats(contest, each, baseline)]
+    return (_best(contest, ahead) if ahead else baseline), baseline
+
+
+def _beats(contest: Contest, challenger: Trees, rival: Trees) -> bool:
+    forecast = contest.forecast(rival, [challenger])
+    return bool(forecast.gains[0] > _SURE * forecast.deviations[0])
+
+
+def _best(contest: Contest, teams: Sequence[Trees]) -> Trees:
+    """Size only chooses among those that are shown to be about as good as the best."""
+    best = teams[int(contest.forecast(teams[0], teams).gains.argmax())]
+    forecast = contest.forecast(best, teams)
+    merits = forecast.gains - _NODE_COST * np.array([*map(size_of, teams)])
+    is_equal = forecast.deviations - forecast.gains < _EQUAL
+    return teams[int(np.where(is_equal, merits, -np.inf).argmax())]

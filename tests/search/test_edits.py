@@ -1,0 +1,92 @@
+"""How a race varies a team."""
+
+from collections import Counter
+from random import Random
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from fireteam import InputError
+from fireteam.arena import LANGUAGE as ARENA
+from fireteam.search._settings import SearchSettings
+from fireteam.search._space import Space
+from fireteam.search._trials import AGENT
+from fireteam.search.race._comparisons import Comparisons, roundest
+from fireteam.search.race._edits import Editor
+from fireteam.search.race._situations import SIZE, Situations
+from fireteam.trees import Language, Team, decide
+from tests.search.test_model import LANGUAGE, sample, trees
+
+
+@given(st.integers(0, 2**32))
+@settings(max_examples=15)
+def test_a_plan_decides_as_its_simplified_tree_does(seed):
+    random = Random(seed)
+    rows, situations = sample(random, LANGUAGE.without(["keep"]))
+    plan, editor = situations.plan(trees("hide")), Editor(situations, random, [])
+    for _ in range(25):
+        plan = editor.mutant(plan).plan
+    (tree,) = situations.trees(plan)
+    planned = Counter(situations.actions[n].node.name for n in situations.decisions(plan))
+    assert planned == Counter(decide(tree, row)[0] for row in rows)
+
+
+@given(st.integers(0, 2**32), st.sets(st.sampled_from(sorted(ARENA.by_name)), max_size=40))
+@settings(max_examples=25)
+def test_mutants_keep_to_the_language(seed, left_out):
+    try:
+        space = Space(ARENA, 3, SearchSettings(exclude=sorted(left_out)), None)
+    except InputError:
+        space = Space(ARENA, 3, SearchSettings(), None)
+    situations = Situations(space, {}, random := Random(seed))
+    plan, editor = situations.plan(space.smallest(random)), Editor(situations, random, [])
+    for _ in range(40):
+        plan = editor.mutant(plan).plan
+        nodes = {node for tree in situations.trees(plan) for node in tree.nodes}
+        assert {node for node in nodes if node.name[0].isalpha()} <= set(space.language.nodes)
+
+
+def test_the_best_new_rule_is_the_one_that_gains_most():
+    _, situations = sample(random := Random(0))
+    (wanted,), parent = (situations.plan(trees(t)) for t in ("fight if armed else hide", "hide"))
+    editor = Editor(situations, random, [])
+    advantages = -np.ones((SIZE, len(situations.actions)))
+    advantages[np.arange(SIZE), wanted.values] = 1
+    assert next(editor.best_rules(parent, advantages)).plan == (wanted,)
+
+
+def test_numbers_stay_short_however_often_they_change():
+    _, situations = sample(random := Random(0))
+    comparisons, here = Comparisons(situations, random), np.ones(SIZE, bool)
+    test = situations.plan(trees("fight if a - 0.5 * b > 20 else hide"))[0].arguments[0]
+    digits = []
+    for _ in range(200):
+        test = comparisons.nudged(test, here, 0.1)
+        numbers = [node.operand for node in test.nodes() if not node.name[0].isalpha()]
+        digits += [len(f"{abs(number):.15e}".split("e")[0].rstrip("0")) - 1 for number in numbers]
+    assert np.quantile(digits, 0.9) <= 2
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "expected"),
+    [(-3, 0.1, 0), (87, 130, 100), (0.0361, 0.0378, 0.037), (-9, -7, -8)],
+)
+def test_thresholds_are_round(low, high, expected):
+    assert roundest(low, high) == expected
+
+
+def test_a_tree_is_judged_only_in_the_situations_of_its_class():
+    language = Language("walk", actions=["go", "stay"], numbers=["health"])
+    space = Space(language, 3, SearchSettings(), None, ("light", "heavy", "heavy"))
+    # The light agent's health is under 10, and that of the other two is 100 or more.
+    health = [base + n for n in range(10) for base in (0, 100, 100)]
+    situations = Situations(space, {AGENT: [0, 1, 2] * 10, "health": health}, Random(0))
+
+    def decisions(*bodies):
+        teams = (Team.parse(f"def a(): return {body}", language) for body in bodies)
+        return situations.decisions(situations.plan(tuple(t.trees[0] for t in teams))).tolist()
+
+    test = "go if health < 50 else stay"
+    assert decisions(test, test) == decisions("go", "stay") != decisions("stay", "go")
