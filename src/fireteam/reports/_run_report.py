@@ -116,11 +116,11 @@ def run_report(folder: Folder, threads: int | None, observer: Observer) -> str:
     names = _figure_names(stored.history)
     coevolved = game.scenario.search.coevolve
     games = stored_games(folder, team) if team else {}
+    traced = [trace_replay(team, it, rank) for rank, it in games.items()] if team else []
     return render(
         details.pop("template", "run.html"),
-        **{"setting": f"{stored.language}, seed {game.scenario.seed}"} | details,
+        **{"setting": f"{stored.language}, seed {game.scenario.seed}", "replays": traced} | details,
         warnings=warnings,
-        replays=[trace_replay(team, it, rank) for rank, it in games.items()] if team else [],
         reversals=team and reversals_table(team, games),
         finished=folder.is_finished,
         gain=_gain(folder, game),
