@@ -107,3 +107,62 @@ def test_a_game_with_memory_and_no_squad_is_told_to_make_one():
 def test_faulty_classes_are_refused(team, message):
     with pytest.raises(InputError, match=message):
         ExternalGame(command=["game"], language=LANGUAGE, team=team)
+
+
+LACKS = {"tank": ["fly", "fuel"], "helicopter": ["shell"]}
+LACKING = [{"name": name, "without": words} for name, words in LACKS.items()]
+
+
+def play_strictly(team, seed, opponent=None):
+    """Every word that a class lacks would pay, and a tree that has one is an error."""
+    for side in filter(None, [team, opponent]):
+        for name, tree in zip(LACKS, side.trees_for(2), strict=True):
+            assert not {node.name for node in tree.nodes} & {*LACKS[name]}, side
+    squad, fuel = Squad(team), Random(seed).random()
+    return (
+        (squad.decide(1, {}, "tank") == ("fly",))
+        + (squad.decide(2, {"fuel": fuel}, "helicopter") == ("shell" if fuel < 0.5 else "fly",))
+        + fuel
+    )
+
+
+@pytest.mark.parametrize(
+    "search",
+    [
+        {},
+        {"one_tree": True},
+        {"method": "paper", "paper": {"population": 20, "games": 1}},
+    ],
+)
+def test_no_search_gives_a_class_a_word_that_it_lacks(search):
+    game = OwnGame(LANGUAGE, play_strictly, processes=1, classes=LACKING)
+    run = game.evolve(search={"budget": 150} | search, validation_games=4)
+    assert play_strictly(run.team, 0) > 0
+
+
+def test_a_written_team_may_not_use_a_word_that_its_class_lacks():
+    game = OwnGame(LANGUAGE, play_strictly, processes=1, classes=LACKING)
+    with pytest.raises(InputError, match="the class 'tank' lacks 'fly'"):
+        game.evaluate(Team.parse("def every_agent(): return fly", LANGUAGE))
+
+
+@pytest.mark.parametrize(
+    ("without", "message"),
+    [(["fli"], "did you mean 'fly'"), (["shell", "fly", "wait"], "leaves no action")],
+)
+def test_faulty_lacks_are_refused(without, message):
+    with pytest.raises(InputError, match=f"the class 'tank'.*{message}"):
+        OwnGame(LANGUAGE, play, classes=[{"name": "tank", "without": without}])
+
+
+def test_a_search_finds_that_one_tree_can_share_out_a_role():
+    def one_flies(team, seed):
+        squad, random = Squad(team), Random(seed)
+        actions = [squad.decide(unit, {"fuel": random.random()})[0] for unit in [*range(1, 6)] * 3]
+        return ("fly" in actions[-5:]) * actions[-5:].count("shell") + random.random()
+
+    run = OwnGame(LANGUAGE, one_flies, processes=1).evolve(
+        search={"budget": 400}, validation_games=50
+    )
+    assert "allies_doing" in str(run.team)
+    assert run.validation.mean > 4.3

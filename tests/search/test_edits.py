@@ -90,3 +90,15 @@ def test_a_tree_is_judged_only_in_the_situations_of_its_class():
 
     test = "go if health < 50 else stay"
     assert decisions(test, test) == decisions("go", "stay") != decisions("stay", "go")
+
+
+def test_edits_bring_in_every_word_for_memory_that_is_not_left_out():
+    language = Language("post", actions=["guard", "rest"], numbers=["health"], memory=True)
+    for left_out in ([], ["doing", "doing_for"], ["doing_for", "allies_doing"]):
+        space = Space(language, 2, SearchSettings(exclude=left_out), None)
+        situations = Situations(space, {}, random := Random(0))
+        start = Team.parse("def a(): return rest if health < 30 else guard", language)
+        editor, plan = Editor(situations, random, []), situations.plan(space.trees(start))
+        roots = [root for _ in range(300) for root in editor.mutant(plan).plan]
+        found = {node for root in roots for node in root.nodes() if node.is_memory}
+        assert found == {node for node in space.language.nodes if node.is_memory}

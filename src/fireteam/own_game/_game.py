@@ -77,7 +77,7 @@ class OwnGame:
 
     def __post_init__(self) -> None:
         check_threads(self.processes, "processes")
-        self._scenario()
+        self._scenario()._game()
         limit = self.time_limit
         if limit is not None and not (isinstance(limit, int | float) and limit > 0):
             raise InputError(

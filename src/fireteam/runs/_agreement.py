@@ -50,7 +50,12 @@ class SampleTeams:
     def __init__(self, game: Game) -> None:
         scenario = game.scenario
         self._space = Space(
-            game.language, scenario.team_size, scenario.search, game.start, game.classes
+            game.language,
+            scenario.team_size,
+            scenario.search,
+            game.start,
+            game.classes,
+            lacks=game.lacks,
         )
         self.language, self._random = self._space.language, Random("sample teams")
         self._grower = Grower(self.language, 3, 5)

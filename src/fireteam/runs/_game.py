@@ -8,6 +8,7 @@ from itertools import chain
 from pathlib import Path
 from random import Random
 from statistics import fmean, pstdev
+from types import MappingProxyType
 from typing import Any, ClassVar, Literal, NamedTuple, Protocol
 
 from fireteam._errors import InputError, require_type, require_within
@@ -23,6 +24,7 @@ from fireteam.search.coevolution._coevolution import Coevolution, Opposition
 from fireteam.storage._files import PathLike, read_text
 from fireteam.storage._scenario import OF_OWN_GAME
 from fireteam.trees import Language, Team
+from fireteam.trees._lacking import Lacks
 from fireteam.trees._playbook import Playbook
 from fireteam.trees._team import with_classes
 
@@ -70,6 +72,7 @@ class Game:
     length_factor: float = LENGTH_FACTOR
     # Each agent's class, if they have classes. A search gives each class one tree.
     classes: tuple[str, ...] = ()
+    lacks: Lacks = MappingProxyType({})
     # The names that `figures` always gives, and the one of them that says most about a team.
     figure_names: tuple[str, ...] = FIGURE_NAMES
     headline = "score"
@@ -161,7 +164,10 @@ class Game:
             raise InputError(f"{team.source}: the team is not in the language of this game")
         if self.classes:
             team = with_classes(team, self.classes, self.scenario.team_size)
-        team.trees_for(self.scenario.team_size)
+        trees = team.trees_for(self.scenario.team_size)
+        for name, tree in zip(self.classes, trees, strict=False):
+            if used := [node.name for node in tree.nodes if node.name in self.lacks.get(name, ())]:
+                raise InputError(f"{team.source}: the class '{name}' lacks '{used[0]}'")
         return team
 
     def in_own_language(self, team: Team) -> Team:
@@ -210,6 +216,7 @@ class Game:
             "start": self.start,
             "length_factor": self.length_factor,
             "classes": self.classes,
+            "lacks": self.lacks,
         }
         make = make or SEARCHES[scenario.search.method]
         return make(self.language, scenario.team_size, self.fitness, **options | changes)
@@ -295,12 +302,12 @@ class UsersGame(Game):
         self, team: TeamSettings, start: tuple[str, str] | None, opponent: tuple[str, str] | None
     ) -> None:
         """`start` and `opponent` are each a team's text and its source."""
-        self.classes = team.class_names
+        self.classes, self.lacks = team.class_names, team.lacks(self.language)
         self.start, self.opponent = (
             self.fitted(self.parse_team(*given)) if given else None for given in (start, opponent)
         )
         if opponent:
-            self.opposition = Opposition(team.size, classes=self.classes)
+            self.opposition = Opposition(team.size, self.classes, self.lacks)
 
 
 class CodeGame(UsersGame):

@@ -15,6 +15,7 @@ from fireteam.storage._scenario import BaseScenario
 from fireteam.storage._settings import AnyCase, Integer, Settings, setting, validate
 from fireteam.trees import Language, Team
 from fireteam.trees._classes import checked_name
+from fireteam.trees._lacking import Lacks, lacked_words
 
 if TYPE_CHECKING:
     from fireteam.runs._game import Game
@@ -72,6 +73,7 @@ Classes = Sequence[str | Mapping[str, Any]]
 class ClassSettings(Settings):
     name: Annotated[str, AnyCase, pydantic.AfterValidator(checked_name)]
     count: Integer = setting(1, "agents, for a game that only numbers them", 1, MAX_AGENTS)
+    without: tuple[str, ...] = setting((), "the actions, sensors and choices that it lacks")
 
 
 class TeamSettings(Settings):
@@ -108,6 +110,16 @@ class TeamSettings(Settings):
     def class_names(self) -> tuple[str, ...]:
         """Each agent's class, or nothing if the team has none."""
         return tuple(each.name for each in self.classes for _ in range(each.count))
+
+    def lacks(self, language: Language) -> Lacks:
+        """Return the words that each class lacks, once they are known to be the language's."""
+        lacks = {}
+        for each in (each for each in self.classes if each.without):
+            try:
+                lacks[each.name] = lacked_words(language, each.without)
+            except InputError as error:
+                raise InputError(f"the class '{each.name}': without: {error}") from None
+        return lacks
 
 
 def _team_text(given: object) -> str:

@@ -13,6 +13,7 @@ from fireteam.search._space import Space
 from fireteam.search._trials import Asking, Results
 from fireteam.search.race._archive import Archive
 from fireteam.trees import Language, Team
+from fireteam.trees._lacking import Lacks
 
 # In the paper's fitness, this many nodes cost 1.
 LENGTH_FACTOR = 5000
@@ -92,11 +93,12 @@ class Search(ABC):
         length_factor: float = LENGTH_FACTOR,
         classes: Sequence[str] = (),
         inherited: Sequence[Team] = (),
+        lacks: Lacks | None = None,
     ) -> None:
         self._fitness, self._seed, self._length_factor = fitness, seed, length_factor
         self._team_size = team_size
         self._settings = settings = settings or SearchSettings()
-        self._space = Space(language, team_size, settings, start, classes, inherited)
+        self._space = Space(language, team_size, settings, start, classes, inherited, lacks)
         limits = settings.budget, settings.generations
         self._budget, self._generations = (
             limit or math.inf for limit in (limits if any(limits) else self._default_limits())

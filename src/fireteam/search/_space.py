@@ -9,6 +9,7 @@ from random import Random
 from fireteam._errors import InputError, count
 from fireteam.search._settings import SearchSettings
 from fireteam.trees import Language, Team, Tree
+from fireteam.trees._lacking import Lacks, first_action, without_words
 from fireteam.trees._nodes import NUMBER, Node, Operation, constant
 from fireteam.trees._simplifying import folded, simplify_tree
 
@@ -23,6 +24,7 @@ class Space:
     """A search varies `size` trees in the words of `language`, and `team` adds the fixed ones.
 
     `classes` has each agent's class, if they have classes. The agents of a class share a tree.
+    `team` cuts whatever a class `lacks` out of its tree, so no search can give it such a word.
     """
 
     def __init__(
@@ -33,6 +35,7 @@ class Space:
         start: Team | None,
         classes: Sequence[str] = (),
         inherited: Sequence[Team] = (),
+        lacks: Lacks | None = None,
     ) -> None:
         self.whole_language, self._team_size, self._classes = language, team_size, tuple(classes)
         # For each agent, this is the first agent with which it shares its tree.
@@ -48,6 +51,7 @@ class Space:
         places = {first: place for place, first in enumerate(self._free)}
         by_class = classes and not settings.one_tree
         self.owners = [places.get(first, -1) for first in self._firsts] if by_class else []
+        self.lacks = self._lacks_of_trees(lacks) if lacks else []
         self._max_depth, self._max_nodes = (
             settings.max_depth or _MAX_DEPTH,
             settings.max_nodes or math.inf,
@@ -58,10 +62,17 @@ class Space:
         if start and not settings.max_depth:
             self._max_depth = max(_MAX_DEPTH, *(tree.depth for tree in start.trees))
         self.start = self._checked(start, settings) if start else None
-        fitting = [self.trees(team) for team in inherited if self._can_inherit(team)]
+        fitting = [self.fitted(self.trees(team)) for team in inherited if self._can_inherit(team)]
         self.inherited = [trees for trees in dict.fromkeys(fitting) if trees != self.start]
 
+    def fitted(self, trees: Trees) -> Trees:
+        """The trees, each without the words that its class lacks."""
+        if not self.lacks:
+            return trees
+        return tuple(map(without_words, trees, self.lacks, [self.language] * self.size))
+
     def team(self, trees: Trees) -> Team:
+        trees = self.fitted(trees)
         every = self._fixed | dict(zip(self._free, trees * len(self._free), strict=False))
         of_agents = tuple(every[first] for first in self._firsts)
         return Team(self.whole_language, of_agents, classes=self._classes)
@@ -106,13 +117,24 @@ class Space:
     @cached_property
     def obvious(self) -> list[Trees]:
         """The start, and the teams of one action. A search's result must beat them."""
-        plain = filter(self.allows, self.one_action_teams)
+        plain = filter(self.allows, map(self.fitted, self.one_action_teams))
         return [*dict.fromkeys([*filter(None, [self.start]), *plain])]
 
     def simplified(self, team: Team) -> Team:
         """Fixed trees stay as they were written."""
         trees = tuple(simplify_tree(tree, self.language) for tree in self.trees(team))
         return folded(self.team(trees))
+
+    def _lacks_of_trees(self, lacks: Lacks) -> list[frozenset[str]]:
+        """A tree that several classes share lacks all that any of them does."""
+        of_classes = [lacks.get(self._classes[first], frozenset()) for first in self._free]
+        of_trees = of_classes if self.owners else [frozenset[str]().union(*of_classes)]
+        try:
+            for lacked in of_trees:
+                first_action(self.language, lacked)
+        except InputError:
+            raise InputError("search: with exclude or one_tree, a class has no action") from None
+        return of_trees
 
     def _can_inherit(self, team: Team) -> bool:
         """Whether the team still has the right size and words, and is within the limits."""
@@ -135,8 +157,9 @@ class Space:
                 )
         if settings.one_tree and len({every[agent] for agent in self._free}) > 1:
             raise InputError(f"{start.source}: its trees differ, so one_tree cannot start from it")
+        left_out = self.whole_language.by_name.keys() - self.language.by_name.keys()
         for tree in self.trees(start):
-            if used := [node.name for node in tree.nodes if node.name in settings.exclude]:
+            if used := [node.name for node in tree.nodes if node.name in left_out]:
                 raise InputError(f"{start.source}: it uses '{used[0]}', which is to be left out")
         if not self.allows(self.trees(start)):
             raise InputError(f"{start.source}: it is over the search's max_depth or max_nodes")

@@ -142,7 +142,7 @@ def landscape(
 
 def _problem(game: Game, evaluator: Evaluator, best: Team) -> Problem[Trees]:
     agents, search = game.scenario.team_size, game.scenario.search
-    space = Space(game.language, agents, search, game.start, game.classes)
+    space = Space(game.language, agents, search, game.start, game.classes, lacks=game.lacks)
     grower = Grower(
         space.language, search.paper.min_creation_depth, search.paper.max_creation_depth
     )

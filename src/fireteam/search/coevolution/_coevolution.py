@@ -17,6 +17,7 @@ from fireteam.search._trials import Answer, Asking, OpponentProbe, Probe, Result
 from fireteam.search.coevolution._hall_of_fame import HallOfFame, drawn
 from fireteam.search.race._archive import Archive
 from fireteam.trees import Language, Team
+from fireteam.trees._lacking import Lacks
 
 TEAM, OPPONENT = SIDES = range(2)
 _HALLS = "teams", "opponents"
@@ -31,6 +32,7 @@ class Opposition(NamedTuple):
 
     size: int
     classes: tuple[str, ...] = ()
+    lacks: Lacks | None = None
 
 
 class _StoredHall(pydantic.BaseModel, allow_inf_nan=False):
@@ -78,6 +80,7 @@ class Coevolution(Search):
                 seed=~options["seed"],
                 settings=endless.model_copy(update={"fixed": ()}),
                 classes=opposition.classes,
+                lacks=opposition.lacks,
             ),
         )
         super().__init__(language, team_size, fitness, **options)

@@ -31,6 +31,7 @@ class Variation:
             if len(children) == most:
                 break
             mutant = self._editor.mutant(self._situations.plan(parents[index])).plan
+            mutant = self._situations.fitted(mutant)
             if (phenotype := self._situations.decisions(mutant).tobytes()) in self._seen:
                 continue
             if self._space.allows(child := self._situations.trees(mutant)):

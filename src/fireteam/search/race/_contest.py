@@ -27,6 +27,9 @@ _EARLY_GAMES, _LEAST_BOLDNESS = 300, 0.5
 # Changes of numbers are slight, and would seldom be chosen. So by this many games they have up to
 # this share of the places, and the model rates more of them, which is that share of this many.
 _TUNING_FROM, _TUNING_SHARE, _TUNINGS = 600, 0.65, 140
+# An edit that brings in memory is large, and the model knows little of it before some have played.
+# So such edits have this share of the places.
+_MEMORY_SHARE = 0.2
 # While games are few, most rules that seem to help do so by luck. So a node costs this many times
 # `node_cost` at first, which falls almost as fast as the games grow, and this many in the end.
 _EARLY_COST, _DECAY, _LATE_COST = 30, 0.9, 2
@@ -140,13 +143,16 @@ class Contest:
         forecast = Forecast(self._model, parents[0], [each.plan for each in mutants])
         sizes = np.array([size_of(each.plan) for each in mutants])
         tunings = np.array([each.is_tuning for each in mutants])
+        memories = np.array([each.adds_memory for each in mutants])
         cost = max(2 * self._cost, _LEAST_EDIT_COST * self._settings.node_cost)
         # The slight jitter settles ties, which the last bits of the linear algebra must not do.
         merits = forecast.gains - cost * sizes + 1e-6 * self._generator.random(len(sizes))
         field: dict[Trees, None] = {}
         while len(field) < places and merits.max() > -np.inf:
             bounds = merits + self._random.choice(_OPTIMISMS) * self._boldness * forecast.deviations
-            if self._random.random() < tuning_share:
+            if memories.any() and self._random.random() < _MEMORY_SHARE:
+                bounds += 1e3 * memories + (cost - self._cost) * sizes
+            elif self._random.random() < tuning_share:
                 bounds += 1e3 * tunings + (cost - self._cost) * sizes
             best = int(bounds.argmax())
             merits[best] = -np.inf
@@ -170,6 +176,7 @@ class Contest:
         for parent in random.choices(parents, weights, k=_PLACES):
             advantages = model.phenotypes.advantages(model.slope(parent, self._generator))
             mutants += self._editor.best_rules(parent, advantages)
+        mutants = [each._replace(plan=self._situations.fitted(each.plan)) for each in mutants]
         distinct: dict[bytes, Mutant] = {}
         for mutant in sorted(mutants, key=lambda each: size_of(each.plan)):
             phenotype = self._situations.decisions(mutant.plan).tobytes()

@@ -10,7 +10,8 @@ import numpy as np
 from fireteam.search._trials import Values
 from fireteam.search.race._comparisons import Comparisons
 from fireteam.search.race._situations import SIZE, Mask, Piece, Plan, Situations
-from fireteam.trees._nodes import AND, CONDITION, IF, NOT, NUMBER, OR, Operation, constant
+from fireteam.trees._memory import ALLIES_DOING, DOING, DOING_FOR, word_for
+from fireteam.trees._nodes import AND, CONDITION, IF, NOT, NUMBER, OR, SMALLER, Operation, constant
 
 # How often each kind of edit is drawn.
 _SHARES = {
@@ -28,6 +29,7 @@ _SHARES = {
 }
 _CHANCE_OF_A_NEW_ROLE, _CHANCE_FOR_ONE_CLASS = 0.12, 0.6
 _CHANCE_OF_A_SHARED_TREE, _CHANCE_FOR_ALL_ROLES = 0.05, 0.3
+_CHANCE_OF_MEMORY = 0.3
 _THRESHOLDS = (0.03, 0.1, 0.2, 0.35, 0.5, 0.65, 0.8, 0.9, 0.97)
 # The best rules are much alike, so only some are offered: this many new rules, and this many
 # other tests for each old one.
@@ -43,10 +45,11 @@ class Place(NamedTuple):
 
 
 class Mutant(NamedTuple):
-    """An edited team, and whether only its comparisons of numbers have changed."""
+    """An edited team, and whether the edit only changed comparisons, or brought in memory."""
 
     plan: Plan
     is_tuning: bool = False
+    adds_memory: bool = False
 
 
 # A place, and the piece to put there.
@@ -77,9 +80,12 @@ class Editor:
         self._tests += conditions * 3
         self._kinds: list[Callable[[_Places], Edit | None]] = [getattr(self, n) for n in _SHARES]
         self._odds = [*accumulate(_SHARES.values())]
+        self._has_memory = any(node.is_memory for node in self._language.nodes)
 
     def mutant(self, plan: Plan, *, only_numbers: bool = False) -> Mutant:
         """Edit the tree of all who share it or, less often, of some of them or of every role."""
+        if self._has_memory and not only_numbers and self._random.random() < _CHANCE_OF_MEMORY:
+            return self._remembering(plan)
         random, root = self._random, self._random.choice(plan)
         agents = [agent for agent, each in enumerate(plan) if each is root]
         # Classes differ in what they can do, so they part ways far sooner than like agents.
@@ -218,6 +224,63 @@ class Editor:
         test = self._test(places.root.here)
         return places.root, self._piece(IF, test, self._action(), self._action())
 
+    def _remembering(self, plan: Plan) -> Mutant:
+        """Bring in a word for memory: in one tree or, since roles are shared out, in every tree."""
+        random, root = self._random, self._random.choice(plan)
+        agents = tuple(agent for agent, each in enumerate(plan) if each is root)
+        kind = random.choice([self._share_role, self._commit])
+        places = self._places_in(root, agents)
+        kind = self._recount if places.counts and random.random() < 0.25 else kind
+        if not (edit := kind(places)):
+            return Mutant(plan)
+        new = self._put(root, edit[0].path, edit[1])
+        everyone = range(len(plan)) if random.random() < _CHANCE_FOR_ALL_ROLES else agents
+        return Mutant(_given(plan, everyone, new), adds_memory=True)
+
+    def _share_role(self, places: "_Places") -> Edit | None:
+        """Let only a few agents take an action: a new one, or that of a rule which is there."""
+        place, action = places.branch(), self._action()
+        is_a_limit = place.piece.node.operation is Operation.ACT and self._random.random() < 0.3
+        action, rest = (place.piece, action) if is_a_limit else (action, place.piece)
+        allies = self._memory(word_for(ALLIES_DOING, action.node.name))
+        most = 1 + int(max(self._situations.agents - 1, 1) * self._random.random() ** 2)
+        test = allies and self._under(allies, most)
+        return (place, self._piece(IF, test, action, rest)) if test else None
+
+    def _commit(self, places: "_Places") -> Edit | None:
+        """Keep to an action once it is begun, for a time or until a test fails (hysteresis)."""
+        random, action = self._random, places.action().piece
+        doing = self._memory(word_for(DOING, action.node.name))
+        if not doing or AND not in self._language or action is places.root.piece:
+            return None
+        spell, test = self._memory(DOING_FOR), None
+        if spell and random.random() < 0.3:
+            test = self._under(spell, int(random.choice(spell.values)) + 1)
+        elif (place := places.comparison()) and random.random() < 0.8:
+            # The test that ends an action is most often on the sensor that began it.
+            used = {*place.piece.nodes()}
+            alike = [it for it in self._tests if it.arguments and it.arguments[0].node in used]
+            test = random.choice(alike) if alike else None
+        test = self._piece(AND, doing, test or self._test(places.root.here))
+        return places.root, self._piece(IF, test, action, places.root.piece)
+
+    def _recount(self, places: "_Places") -> Edit | None:
+        """Move a limit on allies or on decisions by a whole number."""
+        place = self._random.choice(places.counts)
+        count, limit = place.piece.arguments
+        step = self._random.choice([-1, 1]) * max(round(limit.node.operand / 4), 1)
+        moved = self._piece(constant(limit.node.operand + step))
+        return place, self._piece(place.piece.node, count, moved)
+
+    def _memory(self, word: str) -> Piece | None:
+        node = self._language.by_name.get(word)
+        return self._piece(node) if node else None
+
+    def _under(self, number: Piece, limit: int) -> Piece | None:
+        if SMALLER not in self._language:
+            return None
+        return self._piece(SMALLER, number, self._piece(constant(limit)))
+
     def _step(self) -> float:
         return float(0.35 * 0.07 ** self._random.random())
 
@@ -264,7 +327,10 @@ class _Places:
         def having(*operations: Operation) -> list[Place]:
             return [each for each in every if each.piece.node.operation in operations]
 
-        self.comparisons = having(Operation.GREATER, Operation.SMALLER)
+        every_comparison = having(Operation.GREATER, Operation.SMALLER)
+        # The counts of memory are small whole numbers, which gain nothing from weights and sums.
+        self.counts = [each for each in every_comparison if _is_a_count(each.piece)]
+        self.comparisons = [each for each in every_comparison if not _is_a_count(each.piece)]
         self.forks = having(Operation.IF, Operation.AND, Operation.OR)
         self._actions, self._branches = having(Operation.ACT), having(Operation.IF, Operation.ACT)
         self._tests = [each for each in every if each.piece.node.type == CONDITION]
@@ -284,6 +350,11 @@ class _Places:
 
     def _drawn(self, places: Sequence[Place]) -> Place:
         return self._random.choices(places, [self._weights[each.path] for each in places])[0]
+
+
+def _is_a_count(comparison: Piece) -> bool:
+    left, right = comparison.arguments
+    return left.node.is_memory and right.node.operation is Operation.CONSTANT
 
 
 def _below(place: Place) -> Iterator[Place]:

@@ -78,7 +78,7 @@ class Phenotypes:
 
 
 def _kinds_of_situation(situations: Situations) -> Values:
-    """A column of ones, the principal components of the sensors, and who decides."""
+    """A column of ones, the principal components of the sensors, who decides, and the memory."""
     columns = [np.zeros(SIZE)]
     for sensor in situations.sensors:
         if sensor.node.type == CONDITION:
@@ -93,4 +93,8 @@ def _kinds_of_situation(situations: Situations) -> Values:
         turns = _WHO * np.equal.outer(situations.turns, np.arange(space.size))
         own = turns[:, :, None] * table[:, None, : _KINDS_FOR_A_CLASS if space.owners else 1]
         table = np.column_stack([table, own.reshape(SIZE, -1)])
+    # These stay out of the principal components, where they would crowd out the game's sensors.
+    for node in (node for node in space.language.nodes if node.is_memory):
+        values = situations.piece(node).values.astype(float)
+        table = np.column_stack([table, (values - values.mean()) / (values.std() or 1)])
     return np.ascontiguousarray(table / SIZE)

@@ -13,6 +13,7 @@ from fireteam.search._space import Space, Trees
 from fireteam.search._trials import AGENT, Values
 from fireteam.trees import Language, Tree
 from fireteam.trees._deciding import LARGEST
+from fireteam.trees._memory import ALLIES_DOING, DOING_FOR, parts_of
 from fireteam.trees._nodes import CONDITION, NUMBER, Node, Operation
 from fireteam.trees._simplifying import simplify_tree
 
@@ -23,6 +24,7 @@ Mask = NDArray[np.bool_]
 SIZE = 256
 # This many readings give way to newer ones in a generation.
 _RENEWED = SIZE // 2
+_USUAL_AGENTS, _LONGEST_SPELL = 4, 16
 
 _CALCULATIONS: Mapping[Operation, Callable[..., NDArray[Any]]] = {
     Operation.IF: np.where,
@@ -80,8 +82,11 @@ class Situations:
         generator = np.random.default_rng(random.getrandbits(64))
         order = generator.permutation(SIZE) % max(count_of(readings), 1)
         self._readings = {name: np.array(values)[order] for name, values in readings.items()}
+        self.agents = agents_in(readings)
         for node in space.whole_language.nodes:
-            if node.operation is Operation.SENSE and node.name not in readings:
+            if node.is_memory:
+                self._readings[node.name] = made_up_memory(node, self.agents, generator)
+            elif node.operation is Operation.SENSE and node.name not in readings:
                 self._readings[node.name] = _made_up(space.whole_language, node, generator)
         self.turns = np.arange(SIZE) % space.size
         if space.owners and AGENT in readings:
@@ -92,8 +97,8 @@ class Situations:
         self._roots: dict[Tree, Piece] = {}
         # These are the actions that have been met, by their numbers.
         self.actions: list[Piece] = []
-        sensors = (node for node in space.language.nodes if node.operation is Operation.SENSE)
-        self.sensors = [*map(self.piece, sensors)]
+        sensors = [node for node in space.language.nodes if node.operation is Operation.SENSE]
+        self.sensors = [self.piece(node) for node in sensors if not node.is_memory]
 
     def piece(self, node: Node, *arguments: Piece) -> Piece:
         if (piece := self._pieces.get(key := (node.name, arguments))) is not None:
@@ -123,6 +128,12 @@ class Situations:
         language = self.space.language
         trees = {root: simplify_tree(Tree(tuple(root.nodes())), language) for root in set(plan)}
         return tuple(trees[root] for root in plan)
+
+    def fitted(self, plan: Plan) -> Plan:
+        """The plan, with each tree cut down to the words that its class has."""
+        if not self.space.lacks:
+            return plan
+        return self.plan(self.space.fitted(tuple(Tree(tuple(root.nodes())) for root in plan)))
 
     def decisions(self, plan: Plan) -> NDArray[np.int32]:
         """The number of the action that the team takes in each situation."""
@@ -159,6 +170,25 @@ def renewed(old: Readings, fresh: Sequence[Mapping[str, float]], random: Random)
         name: [*old.get(name, [0.0] * seen), *(each.get(name, 0.0) for each in chosen)][-SIZE:]
         for name in names
     }
+
+
+def agents_in(readings: Readings) -> int:
+    """The most agents that were in play at once, as far as the words for memory tell."""
+    counts = [values for name, values in readings.items() if parts_of(name)[0] == ALLIES_DOING]
+    return int(np.sum(counts, axis=0).max()) + 1 if counts else _USUAL_AGENTS
+
+
+def made_up_memory(sensor: Node, agents: int, generator: np.random.Generator) -> Values:
+    """Memory depends on the team that plays, so readings from one say little of an edit to it.
+
+    These give a new test about the share that it would have in play. For example,
+    `allies_doing(guard) < 2` comes to hold for two of the agents.
+    """
+    if sensor.type == CONDITION:
+        return generator.integers(2, size=SIZE).astype(float)
+    if sensor.name == DOING_FOR:
+        return np.floor(_LONGEST_SPELL ** generator.random(SIZE))
+    return generator.integers(agents, size=SIZE).astype(float)
 
 
 def _made_up(language: Language, sensor: Node, generator: np.random.Generator) -> Values:
