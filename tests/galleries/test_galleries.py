@@ -148,8 +148,14 @@ def test_a_game_without_wins_is_shown_by_its_scores():
 
 
 def test_a_measure_that_no_game_gives_later_leaves_an_empty_map(tmp_path):
-    calls = iter(range(10**6))
-    game = changed(lambda score, _: (score, {"rare": None if next(calls) else 1}))
+    seen = set()
+
+    def measured_once(team, seed):
+        is_new = team not in seen
+        seen.add(team)
+        return play(team, seed)[0], {"rare": 1 if is_new else None}
+
+    game = OwnGame(LANGUAGE, measured_once, processes=1)
     found = game.gallery(out=tmp_path, search={"generations": 2}, **SMALL)
     assert (found.teams, len(found.playbook.plays)) == ((), 1)
     assert "the map is empty" in (tmp_path / "report.html").read_text("utf-8")

@@ -20,6 +20,7 @@ from numpy.typing import NDArray
 import fireteam
 from fireteam.cli._app import app
 from fireteam.experiments.studies._study_file import study_file
+from fireteam.search._search import Search
 from fireteam.storage._settings import Settings
 from tests.test_docs import PAGES
 
@@ -154,7 +155,8 @@ class _Python:
         for inner in typing.get_args(hint):
             self._follow(inner)
         is_ours = inspect.isclass(hint) and hint.__module__.startswith("fireteam")
-        if is_ours and id(hint) not in self._seen and not issubclass(hint, Settings):
+        # No page shows a `Search` or its state, and settings are recorded as settings.
+        if is_ours and id(hint) not in self._seen and not issubclass(hint, Settings | Search):
             self._seen.add(id(hint))
             self._waiting.append((f"<{hint.__name__}>", hint))
 

@@ -1,13 +1,28 @@
+from random import Random
+
 import pytest
 
 from fireteam import InputError
 from fireteam.search._pruning import pruned
-from fireteam.trees import Team
+from fireteam.trees import Team, decide
 from tests.search.driving import player
-from tests.search.test_race import GUARD, mistakes
+from tests.search.test_race import GUARD
 from tests.teams import team_of
 
 RIGHT = "fight if armed and health > 7 else hide"
+
+
+def mistakes(trials):
+    """The first agent should fight if armed and healthy, and hide if not. The second should run."""
+
+    def wrong(team, number):
+        random = Random(number)
+        sensors = {"armed": random.random() < 0.6, "health": random.uniform(0, 20)}
+        right = "fight" if sensors["armed"] and sensors["health"] > 7 else "hide"
+        first, second = (decide(tree, sensors)[0] for tree in team.trees_for(2))
+        return (first != right) + (second != "run")
+
+    return [sum(wrong(team, n) for n in games) / len(games) for team, games, _ in trials]
 
 
 def guards(first, second):
