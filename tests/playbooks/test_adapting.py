@@ -1,5 +1,6 @@
 """`fireteam adapt --playbook`, in a game of one's own and in the arena."""
 
+import csv
 import json
 import shutil
 from dataclasses import replace
@@ -14,6 +15,7 @@ from fireteam.adaptation import Playbook, PlaybookLearner
 from fireteam.bridge import ExternalGame
 from fireteam.cli._app import app
 from fireteam.experiments.playbooks._adapting import adapt_playbook
+from fireteam.storage._folder import PLAN_FILE
 from tests.folders import contents
 
 GAME = """
@@ -117,6 +119,37 @@ def test_a_table_that_was_cut_is_refused(played, tmp_path):
     table.write_text("".join(table.read_text().splitlines(keepends=True)[:-1]))
     with pytest.raises(InputError, match="no longer those that fireteam wrote"):
         fireteam.report(out)
+
+
+FORMULAS = PLAYBOOK.replace("go <left>", "=1+1").replace("go right, $x$", "'=1+1")
+
+
+def names_in(table):
+    return {row["play"] for row in csv.DictReader(table.read_text().splitlines())}
+
+
+def test_a_name_that_looks_like_a_formula_stays_text_and_reads_back(tmp_path):
+    playbook, game = write_game(tmp_path, playbook=FORMULAS)
+    settings = {"out": tmp_path / "out", "runs": 1, "rounds": 20, "threads": 1}
+    first = adapt_playbook(playbook, game, **settings)
+    for name in ("calls", "plays"):
+        assert names_in(tmp_path / "out" / "run-1" / f"{name}.csv") == {"'=1+1", "''=1+1"}
+    assert adapt_playbook(playbook, game, resume=True, **settings) == first
+
+
+def test_a_folder_that_holds_such_names_as_they_stand_goes_on(tmp_path):
+    playbook, game = write_game(tmp_path, playbook=FORMULAS)
+    out, settings = tmp_path / "out", {"rounds": 20, "threads": 1}
+    whole = adapt_playbook(playbook, game, runs=2, **settings)
+    adapt_playbook(playbook, game, out=out, runs=1, **settings)
+    # These two changes make it the folder that 0.2 wrote.
+    for table in out.glob("run-1/*.csv"):
+        table.write_text(table.read_text().replace(",'", ","))
+    plan = out / PLAN_FILE
+    plan.write_text(plan.read_text().replace(',"unescaped_runs":[]', ""))
+    for _ in range(2):
+        assert adapt_playbook(playbook, game, out=out, runs=2, resume=True, **settings) == whole
+    assert names_in(out / "run-2" / "plays.csv") == {"'=1+1", "''=1+1"}
 
 
 def test_a_game_of_scores_needs_a_range_and_can_be_held_to_a_share_of_it(tmp_path):

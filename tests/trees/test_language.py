@@ -27,6 +27,16 @@ def test_the_arena_has_the_papers_50_nodes_in_its_five_sets():
     assert Counter((node.node_set, node.name) for node in LANGUAGE.nodes) == Counter(expected)
 
 
+def test_a_language_may_have_2000_words_of_all_kinds_together():
+    words = {
+        kind: [f"{kind}{n}" for n in range(400)] for kind in ("actions", "conditions", "numbers")
+    }
+    words |= {"choices": {"place": [f"place{n}" for n in range(400)]}, "constants": [*range(400)]}
+    assert Language("vast", **words, memory=True).without(["power"]).least_depth["action"] == 1
+    with pytest.raises(InputError, match=r"it has 2,001 .* over the limit of 2,000 words"):
+        Language.from_dict(words | {"name": "vast", "constants": [*range(401)]})
+
+
 def test_a_users_own_language():
     language = Language(
         "farm",

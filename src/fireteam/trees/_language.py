@@ -4,6 +4,7 @@ import copy
 import keyword
 import math
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -28,6 +29,7 @@ from fireteam.trees._nodes import (
     constant,
 )
 
+MAX_WORDS = 2000
 _NAME = re.compile(r"[a-z][a-z0-9_]*")
 
 
@@ -58,7 +60,8 @@ class Language:
             missing if the language has a word of its own by that name, or was made `without` it.
 
     Raises:
-        InputError: A name is malformed or used twice, or no tree could be completed.
+        InputError: A name is malformed or used twice, no tree could be completed, or there are
+            over 2,000 actions, sensors, choices and constants together.
 
     Example:
         >>> language = Language(
@@ -100,6 +103,12 @@ class Language:
         for words in (actions, conditions, numbers, *choices.values()):
             if isinstance(words, str):
                 raise self._error(f"{quote(words)} should be a list of names")
+        size = sum(map(len, (actions, conditions, numbers, *choices.values(), constants)))
+        if size > MAX_WORDS:
+            raise self._error(
+                f"it has {size:,} actions, sensors, choices and constants, "
+                f"over the limit of {MAX_WORDS:,} words"
+            )
         sensors = [(word, CONDITION) for word in conditions] + [(word, NUMBER) for word in numbers]
         own = [_action(signature, index) for index, signature in enumerate(actions)]
         recalled = memory_nodes([node.name for node in own], len(sensors)) if memory else []
@@ -233,10 +242,10 @@ class Language:
         for word in [self.name, *words, *kinds]:
             if not _NAME.fullmatch(word) or keyword.iskeyword(word):
                 raise self._error(f"{quote(word)} should be a lower-case Python name")
-        taken = [node.name for node in (*LOGIC, *ARITHMETIC)] + words
-        taken += MEMORY_WORDS * self.memory
+        taken = Counter([node.name for node in (*LOGIC, *ARITHMETIC)] + words)
+        taken.update(MEMORY_WORDS * self.memory)
         for word in words:
-            if taken.count(word) > 1:
+            if taken[word] > 1:
                 raise self._error(f"the name '{word}' is already taken")
         for kind in kinds:
             if kind in (ACTION, CONDITION, NUMBER, ENVIRONMENT):
@@ -256,11 +265,12 @@ class Language:
                 raise self._error(f"there is no leaf of type '{kind}', so no tree could end")
 
     def _check_promises(self, conditions: Sequence[str], numbers: Sequence[str]) -> None:
+        tested, measured = set(conditions), set(numbers)
         for word, low, high in self.ranges:
-            if word not in numbers or not low <= high:
+            if word not in measured or not low <= high:
                 raise self._error(f"ranges: {quote(word)} should be a number, with its least first")
         for pair in self.implications:
-            if len(pair) != 2 or not set(pair) <= set(conditions):
+            if len(pair) != 2 or not set(pair) <= tested:
                 raise self._error(f"implications: {quote(pair)} should be a pair of conditions")
 
     def _error(self, cause: str) -> InputError:
@@ -271,7 +281,9 @@ def _least_depths(nodes: Sequence[Node]) -> dict[str, int]:
     depths: dict[str, int] = {}
     for depth in range(1, len(nodes) + 1):
         ready = [node for node in nodes if all(kind in depths for kind in node.arguments)]
-        depths = {node.type: depth for node in ready} | depths
+        if not (new := {node.type: depth for node in ready if node.type not in depths}):
+            break
+        depths = new | depths
     return depths
 
 

@@ -25,6 +25,11 @@ class Plan(pydantic.BaseModel):
     description: str
     seed: int
     about: dict[str, str]
+    # The tables of these runs hold names as they stand. Before 0.3, those of all runs did.
+    unescaped_runs: list[int] | None = None
+
+    def is_escaped(self, run: int) -> bool:
+        return self.unescaped_runs is not None and run not in self.unescaped_runs
 
 
 class _Row(pydantic.BaseModel, allow_inf_nan=False):
@@ -75,6 +80,7 @@ def begin_rounds(
         description=scenario.describe(),
         seed=scenario.seed,
         about={play.name: play.about for play in playbook.plays},
+        unescaped_runs=_unescaped_runs(folder),
     )
     folder.mark_unfinished()
     write_text(folder.path / PLAN_FILE, plan.model_dump_json() + "\n")
@@ -112,18 +118,26 @@ def read_rounds(folder: Folder) -> PlaybookAdaptation:
 
 def _read_run(folder: Folder, number: int, plan: Plan) -> PlaybookRun:
     path, length = folder.run_path(number), plan.settings.rounds
-    rounds = read_csv(path / "rounds.csv", _RoundRow)
+    is_escaped = plan.is_escaped(number)
+    rounds = read_csv(path / "rounds.csv", _RoundRow, is_escaped)
     calls: dict[int, dict[str, str]] = {}
-    for call in read_csv(path / "calls.csv", _CallRow):
+    for call in read_csv(path / "calls.csv", _CallRow, is_escaped):
         calls.setdefault(call.round, {})[call.state] = call.play
     alone: dict[str, list[float]] = {name: [] for name in plan.about}
-    for row in read_csv(path / "plays.csv", _AloneRow):
+    for row in read_csv(path / "plays.csv", _AloneRow, is_escaped):
         alone.setdefault(row.play, []).append(row.result)
     called = {name for each in calls.values() for name in each.values()}
     if {len(rounds), len(calls), *map(len, alone.values())} != {length} or called - {*alone}:
         raise InputError(f"{path}: its tables are no longer those that fireteam wrote")
     opponents, results = [row.opponent for row in rounds], [row.result for row in rounds]
     return PlaybookRun(opponents, [*calls.values()], results, alone)
+
+
+def _unescaped_runs(folder: Folder) -> list[int]:
+    if not folder.was_begun():
+        return []
+    plan = read_plan(folder)
+    return [run for run in folder.run_numbers() if not plan.is_escaped(run)]
 
 
 def _changes_in(folder: Folder, scenario: RunScenario) -> list[str]:

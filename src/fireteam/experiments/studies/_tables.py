@@ -29,7 +29,7 @@ def save_tables(findings: Findings, folder: Path) -> None:
             names = dict.fromkeys(name for row in rows for name in row)
             columns = [name for name in names if has_paper or not name.startswith("paper_")]
             cells = ([_cell(row.get(name)) for name in columns] for row in rows)
-            write_csv(path, [str(_cell(name)) for name in columns], cells)
+            write_csv(path, columns, cells)
         else:
             # More runs may have found better teams than those that this table tells of.
             path.unlink(missing_ok=True)
@@ -69,10 +69,7 @@ def _team_name(environment: Environment, run: int) -> str:
 
 
 def _cell(value: object) -> object:
-    if isinstance(value, float) and math.isnan(value):
-        return None
-    # A spreadsheet would take a name such as "=1+1" for a formula.
-    return f"'{value}" if isinstance(value, str) and value.startswith(tuple("=+-@")) else value
+    return None if isinstance(value, float) and math.isnan(value) else value
 
 
 def _runs(findings: Findings) -> Rows:

@@ -87,6 +87,10 @@ def _kinds_of_situation(situations: Situations) -> Values:
             edges = np.unique(np.quantile(sensor.values, _QUANTILES, method="lower"))
             columns += [2 / math.sqrt(len(edges)) * (sensor.values > edge) for edge in edges]
     table = np.array(columns).T - np.mean(columns, axis=1)
+    if len(columns) > SIZE:
+        # A square table has the same components, and its cost does not grow with the sensors.
+        variances, vectors = np.linalg.eigh(table @ table.T)
+        table = vectors * np.sqrt(variances.clip(0))
     _, directions = np.linalg.eigh(table.T @ table)
     table = np.column_stack([np.ones(SIZE), table @ directions[:, ::-1][:, :_KINDS]])
     if (space := situations.space).size > 1:
