@@ -1,9 +1,13 @@
 """Running the real gcc, .NET and Godot 4, whichever are on the PATH."""
 
+import json
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
+
+from fireteam.engines import _projects
 
 # tests/conftest.py knows this reason.
 NO_GODOT = "needs Godot 4"
@@ -25,3 +29,23 @@ def require(engine):
     for program in {"c": ["gcc", "make"], "c++": ["g++"], "csharp": ["dotnet", "make"]}[engine]:
         if not shutil.which(program):
             pytest.skip(f"needs {program}")
+
+
+def write_runtime(engine, folder):
+    for name, text in _projects.runtime_files(engine).items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text, encoding="utf-8")
+
+
+def build_csharp(folder, *flags):
+    """Compile the folder's sources as C# 9 for .NET Standard 2.0, and give the game's command."""
+    version, place = run("dotnet", "--list-sdks").stdout.splitlines()[-1].split(" ", 1)
+    sdk = Path(place.strip("[]"), version)
+    flags += ("-langversion:9", "-warnaserror", "-define:FIRETEAM_BRIDGE", "-out:Game.dll")
+    flags += (f"-reference:{sdk / 'ref' / 'netstandard.dll'}", "-recurse:*.cs")
+    run("dotnet", sdk / "Roslyn" / "bincore" / "csc.dll", *flags, cwd=folder)
+    framework = {"name": "Microsoft.NETCore.App", "version": "6.0.0"}
+    options = {"framework": framework, "rollForward": "Major"}
+    options["configProperties"] = {"System.Globalization.Invariant": True}
+    (folder / "Game.runtimeconfig.json").write_text(json.dumps({"runtimeOptions": options}))
+    return ["dotnet", folder / "Game.dll"]

@@ -1,8 +1,8 @@
 """The examples in docs/engines.md run, and the tutorial in docs/godot.md can be followed."""
 
 import json
+import os
 import re
-from pathlib import Path
 
 import pytest
 
@@ -11,7 +11,7 @@ from fireteam.bridge import ExternalGame
 from fireteam.engines._projects import write_project
 from fireteam.trees import Team
 from tests.engines import tutorial
-from tests.engines.programs import require, run
+from tests.engines.programs import build_csharp, require, run
 
 PAGE = (tutorial.ROOT / "docs" / "engines.md").read_text("utf-8")
 
@@ -39,16 +39,7 @@ def test_the_csharp_example_needs_only_csharp_9_and_net_standard_2(project):
     require("csharp")
     write_project("csharp", project)
     (project / "Example.cs").write_text(block("C#"))
-    version, place = run("dotnet", "--list-sdks").stdout.splitlines()[-1].split(" ", 1)
-    sdk = Path(place.strip("[]"), version)
-    flags = ["-langversion:9", "-warnaserror", "-define:FIRETEAM_BRIDGE", "-out:Example.dll"]
-    flags += [f"-reference:{sdk / 'ref' / 'netstandard.dll'}", "-recurse:*.cs"]
-    run("dotnet", sdk / "Roslyn" / "bincore" / "csc.dll", *flags, cwd=project)
-    framework = {"name": "Microsoft.NETCore.App", "version": "6.0.0"}
-    options = {"framework": framework, "rollForward": "Major"}
-    options["configProperties"] = {"System.Globalization.Invariant": True}
-    (project / "Example.runtimeconfig.json").write_text(json.dumps({"runtimeOptions": options}))
-    assert run("dotnet", "Example.dll", cwd=project).stdout == block("text")
+    assert run(*build_csharp(project), cwd=project).stdout == block("text")
 
 
 @pytest.mark.slow
@@ -79,3 +70,40 @@ def test_the_tutorial_gives_a_game_that_fireteam_plays_and_that_ships(tmp_path):
     tutorial.apply(folder, *tutorial.DIFFS[-1])
     done = run("godot", "--headless", "--fixed-fps", "60", "--quit-after", "500", cwd=folder)
     assert (int(done.stdout.rpartition("Tags: ")[2]) > 0, done.stderr) == (True, "")
+
+
+UNITY_STAND_IN = """
+var squad = new Squad { teamFile = new UnityEngine.TextAsset() };
+var update = typeof(Squad).GetMethod("Update", Private);
+typeof(Squad).GetMethod("Start", Private).Invoke(squad, null);
+while (true) update.Invoke(squad, null);
+
+partial class Program
+{
+    const System.Reflection.BindingFlags Private =
+        System.Reflection.BindingFlags.NonPublic | System.Reflection.BindingFlags.Instance;
+}
+
+namespace UnityEngine
+{
+    public class MonoBehaviour { }
+    public class TextAsset { public string text => System.IO.File.ReadAllText("team.json"); }
+    public static class Application { public static void Quit() => System.Environment.Exit(0); }
+    public static class Random { public static void InitState(int seed) { } }
+}
+"""
+
+
+@pytest.mark.slow
+def test_the_unity_example_serves_a_game_with_stand_ins_for_unitys_classes(project):
+    require("csharp")
+    write_project("csharp", project)
+    page = (tutorial.ROOT / "docs" / "unity.md").read_text("utf-8")
+    (project / "Squad.cs").write_text(re.search(r"```C#\n(.*?)```", page, re.DOTALL)[1])
+    (project / "Unity.cs").write_text(UNITY_STAND_IN)
+    team = json.loads(block("json"))
+    request = json.dumps({"type": "play", "id": 1, "seed": 0, "team_size": 1, "team": team})
+    driven = os.environ | {"FIRETEAM_BRIDGE": "1"}
+    done = run(*build_csharp(project), input=f"{request}\n" * 2, cwd=project, env=driven)
+    results = [json.loads(line.partition(" ")[2]) for line in done.stdout.splitlines()[1:]]
+    assert [result["score"] for result in results] == [71, 71]

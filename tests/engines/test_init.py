@@ -1,6 +1,8 @@
 """`fireteam init --engine`, in new folders and in projects that are already there."""
 
+import json
 import tomllib
+from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
@@ -52,6 +54,35 @@ def test_a_project_gains_only_the_runtime_and_a_game_file(engine, tmp_path):
     others = {name for name in contents(tmp_path) if not name.startswith(ENGINES[engine].runtime)}
     assert others == {"README.md", "game.toml"}
     assert (tmp_path / "README.md").read_text() == "Mine."
+
+
+@pytest.fixture
+def unity(tmp_path):
+    (tmp_path / "Assets").mkdir()
+    (tmp_path / "ProjectSettings").mkdir()
+    (tmp_path / "ProjectSettings" / "ProjectVersion.txt").write_text("m_EditorVersion: 6000.0.1f1")
+    return tmp_path
+
+
+def test_a_unity_project_gains_an_embedded_package(unity):
+    printed = init("--engine", "csharp", unity)
+    (package,) = (unity / "Packages").iterdir()
+    project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text())["project"]
+    manifest = json.loads((package / "package.json").read_text())
+    assert (manifest["name"], manifest["version"]) == (package.name, project["version"])
+    assert json.loads((package / "Fireteam.asmdef").read_text())["autoReferenced"]
+    assert f"Added {package} " in printed
+    assert (package / "Team.cs").exists()
+
+
+def test_a_unity_project_with_the_runtime_in_its_assets_does_not_gain_a_second(unity):
+    (scripts := unity / "Assets" / "Scripts").mkdir()
+    (scripts / "Player.cs").touch()
+    init("--engine", "csharp", scripts)
+    before = contents(unity)
+    with pytest.raises(InputError, match=r"Scripts.Fireteam: this already exists"):
+        init("--engine", "csharp", unity)
+    assert contents(unity) == before
 
 
 def test_nothing_is_overwritten(tmp_path):

@@ -13,7 +13,7 @@ import pytest
 
 from fireteam.engines import _projects
 from fireteam.trees import Language, Team
-from tests.engines.programs import STRICT, require, run
+from tests.engines.programs import STRICT, require, run, write_runtime
 
 LANGUAGE = Language("duel", actions=["fight", "hide"], conditions=["armed"], numbers=["health"])
 TEAM = Team.parse("def a(): return hide if health < 1 else fight if armed else hide", LANGUAGE)
@@ -79,9 +79,7 @@ def game(request, tmp_path_factory):
     """The command that starts it."""
     require(engine := request.param)
     folder = tmp_path_factory.mktemp("duel")
-    for name, text in _projects.runtime_files(engine.strip("+")).items():
-        (folder / name).parent.mkdir(exist_ok=True)
-        (folder / name).write_text(text, encoding="utf-8")
+    write_runtime(engine.strip("+"), folder)
     if engine == "csharp":
         (folder / "Game.cs").write_text(CSHARP_GAME)
         shutil.copy(Path(__file__).parent / "drivers" / "Driver.csproj", folder)

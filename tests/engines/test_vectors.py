@@ -14,11 +14,12 @@ from fireteam import export
 from fireteam.adaptation import PlaybookLearner, load_learner
 from fireteam.engines import _projects
 from tests.engines import learner_vectors, playbook_vectors, team_vectors
-from tests.engines.programs import STRICT, require, run
+from tests.engines.programs import STRICT, require, run, write_runtime
 
 DRIVERS = Path(__file__).parent / "drivers"
 CSHARP_STARTER = Path(_projects.__file__).parent / "csharp" / "starter"
 CHECKS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
+FAST_MATH = ["-O2", "-ffast-math", "-march=native"]
 EMBEDDING = {
     "c": ("c", "embedded.h"),
     "csharp": ("csharp", "Embedded.cs"),
@@ -31,15 +32,13 @@ def cases():
     return team_vectors.cases() | learner_vectors.cases() | playbook_vectors.cases()
 
 
-def run_driver(engine, folder):
-    for name, text in _projects.runtime_files(engine).items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(text, encoding="utf-8")
+def run_driver(engine, folder, flags):
+    write_runtime(engine, folder)
     shutil.copytree(DRIVERS, folder, dirs_exist_ok=True)
     target, file = EMBEDDING[engine]
     (folder / file).write_text(export(playbook_vectors.EMBEDDED, target, name="embedded"))
     if engine == "c":
-        run("gcc", "-std=c99", *STRICT, *CHECKS, "driver.c", "-o", "driver", "-lm", cwd=folder)
+        run("gcc", "-std=c99", *STRICT, *flags, "driver.c", "-o", "driver", "-lm", cwd=folder)
         return run("./driver", cwd=folder)
     if engine == "csharp":
         shutil.copy(CSHARP_STARTER / "nuget.config", folder)
@@ -51,7 +50,7 @@ def run_driver(engine, folder):
     return done
 
 
-def answers_of(engine, cases, folder):
+def answers_of(engine, cases, folder, flags):
     """For each case, what the runtime answered to each step."""
     steps = [dict(step) for case in cases.values() for step in case]
     for number, step in enumerate(steps):
@@ -60,7 +59,7 @@ def answers_of(engine, cases, folder):
             step["path"] = f"{number}.json"
             (folder / step["path"]).write_bytes(step.pop("file").encode())
     (folder / "steps.json").write_text(json.dumps(steps))
-    lines = run_driver(engine, folder).stdout.split("\n")
+    lines = run_driver(engine, folder, flags).stdout.split("\n")
     answers = [json.loads(line[2:]) for line in lines if line.startswith("= ")]
     answers = map(partial(with_saved_file, folder), steps, answers)
     return {name: [next(answers) for _ in case] for name, case in cases.items()}
@@ -96,10 +95,18 @@ def agrees(answer, expected):
 
 
 # One test runs all the cases, so that parallel workers do not each build the driver.
-@pytest.mark.parametrize("engine", ["c", pytest.param("csharp", marks=pytest.mark.slow), "godot"])
-def test_a_runtime_answers_as_python_does(engine, cases, tmp_path):
+@pytest.mark.parametrize(
+    ("engine", "flags"),
+    [
+        pytest.param("c", CHECKS, id="c"),
+        pytest.param("c", FAST_MATH, id="c-fast-math"),
+        pytest.param("csharp", [], id="csharp", marks=pytest.mark.slow),
+        pytest.param("godot", [], id="godot"),
+    ],
+)
+def test_a_runtime_answers_as_python_does(engine, flags, cases, tmp_path):
     require(engine)
-    answers = answers_of(engine, cases, tmp_path)
+    answers = answers_of(engine, cases, tmp_path, flags)
     wrong = {}
     for name, steps in cases.items():
         for number, (step, answer) in enumerate(zip(steps, answers[name], strict=True)):

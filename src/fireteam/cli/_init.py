@@ -11,7 +11,7 @@ from fireteam.battles._flag_scenario import FlagScenario
 from fireteam.battles._scenario import Scenario
 from fireteam.cli._paths import require_new_file, shown
 from fireteam.engines._engines import ENGINES
-from fireteam.engines._projects import GAME_FILE, write_project
+from fireteam.engines._projects import GAME_FILE, runtime_place, write_project
 from fireteam.experiments.studies._study_file import study_file
 from fireteam.matches._games import DEFAULT_GAME, FLAGS, GAMES, scenario_kind
 from fireteam.storage._files import write_text
@@ -76,6 +76,6 @@ def _init_project(name: str, folder: Path) -> None:
         if engine.build:
             print(f"  make -C {shown(folder)}")
     else:
-        print(f"Added {folder / engine.runtime} to your project.")
+        print(f"Added {folder / runtime_place(name, folder)} to your project.")
         print(f"Use it in your game, put your words and command in {game_file}, and run:")
     print(f"  fireteam evolve {shown(game_file)}")

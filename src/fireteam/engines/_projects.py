@@ -10,6 +10,7 @@ from fireteam.storage._files import require_folder, write_text
 
 GAME_FILE = "game.toml"
 
+_UNITY_PACKAGE = "Packages/org.fireteam.runtime"
 _HERE = Path(__file__).parent
 _FOLDER = Path(__file__).parent / "c" / "runtime"
 _LOCAL_INCLUDE = re.compile(r'^#include "(.+)"\n', re.MULTILINE)
@@ -30,8 +31,10 @@ def write_project(name: str, folder: Path) -> bool:
         raise InputError(f"--engine: there is no engine {quote(name)}{suggest(name, ENGINES)}")
     engine = ENGINES[name]
     require_folder(folder)
-    if (runtime := folder / engine.runtime).exists():
-        raise InputError(f"{runtime}: this already exists; delete it to get a new copy")
+    place = runtime_place(name, folder)
+    for runtime in [folder / place, *_copies_in_assets(place, folder)]:
+        if runtime.exists():
+            raise InputError(f"{runtime}: this already exists; delete it to get a new copy")
     # A folder with nothing but hidden files, such as a new repository, holds no game yet.
     is_new = not any(folder.glob("[!.]*"))
     # The starter has ten physics ticks a second, and Godot's default is sixty.
@@ -40,7 +43,7 @@ def write_project(name: str, folder: Path) -> bool:
         file: Template(text).substitute(engine._asdict(), commands=commands)
         for file, text in _texts(_HERE / "shared").items()
     }
-    files = runtime_files(name)
+    files = runtime_files(name, place)
     if is_new:
         files |= shared | _texts(_HERE / name / "starter")
     elif not (folder / GAME_FILE).exists():
@@ -53,9 +56,22 @@ def write_project(name: str, folder: Path) -> bool:
     return is_new
 
 
-def runtime_files(name: str) -> dict[str, str]:
+def runtime_place(name: str, folder: Path) -> str:
+    """Return the path that an engine's runtime has within this project."""
+    # Unity compiles only what is in Assets and Packages.
+    is_unity = name == "csharp" and (folder / "ProjectSettings" / "ProjectVersion.txt").is_file()
+    return _UNITY_PACKAGE if is_unity else ENGINES[name].runtime
+
+
+def _copies_in_assets(place: str, folder: Path) -> list[Path]:
+    """Return the runtimes in a Unity project's Assets, whose types would clash with a package's."""
+    found = folder.glob("Assets/**/FireteamException.cs") if place == _UNITY_PACKAGE else ()
+    return [path.parent for path in found]
+
+
+def runtime_files(name: str, place: str = "") -> dict[str, str]:
     """Return the text of each file of an engine's runtime, by its path in a project."""
-    place = ENGINES[name].runtime
+    place = place or ENGINES[name].runtime
     if name == "c":
         return {place: header_text()}
     return {f"{place}/{file}": text for file, text in _texts(_HERE / name / "runtime").items()}

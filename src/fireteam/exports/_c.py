@@ -30,10 +30,17 @@ reinterpret_cast requires restrict short signed sizeof small static static_asser
 stderr stdin stdout struct switch template this thread_local throw true typedef typeid typename
 typeof typeof_unqual union unix unsigned using virtual void volatile wchar_t xor xor_eq
 """
+_HEADERS = ("assert", "float", "math", "stdbool", "stdint", "stdlib", "string")
 _FINITE = """\
-/* As in fireteam, NaN counts as 0, and an infinity as the largest number. */
+/* As in fireteam, NaN counts as 0, and an infinity as the largest number. This reads the bits,
+ * since -ffast-math lets a compiler assume that neither occurs. */
 static inline double ${name}_finite(double x) {
-    return isnan(x) ? 0.0 : x > DBL_MAX ? DBL_MAX : x < -DBL_MAX ? -DBL_MAX : x;
+    volatile double copy = x;
+    double kept = copy;
+    uint64_t bits;
+    memcpy(&bits, &kept, sizeof bits);
+    if ((bits >> 52 & 0x7FF) != 0x7FF) return x;
+    return bits << 12 ? 0.0 : bits >> 63 ? -DBL_MAX : DBL_MAX;
 }"""
 _PAIR = "double a, double b"
 # Each helper function has its parameters and the expression that it returns.
@@ -51,9 +58,7 @@ def write(team: Team, name: str) -> str:
     header, guard = _Header(team, name), f"FIRETEAM_{name.upper()}_H"
     parts = [
         f"/* {NOTICE} */\n#ifndef {guard}\n#define {guard}",
-        "\n".join(
-            f"#include <{each}.h>" for each in ("assert", "float", "math", "stdbool", "stdlib")
-        ),
+        "\n".join(f"#include <{each}.h>" for each in _HEADERS),
         *header.types(),
         *(Template(text).substitute(name=name) for text in _helpers(team)),
         *(header.function(title, tree) for title, tree in functions_of(team).items()),

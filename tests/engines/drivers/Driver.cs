@@ -6,6 +6,7 @@ using System.Globalization;
 using System.IO;
 using System.Linq;
 using Fireteam;
+using Fireteam.Internal;
 
 static class Driver
 {

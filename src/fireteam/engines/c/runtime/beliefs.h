@@ -84,7 +84,7 @@ static inline double fireteam__surprise(fireteam__beliefs *beliefs,
     double after = visit.result, bonus = 0;
     if (visit.scores) {
         beliefs->form += 0.2 * (visit.result - beliefs->form);
-        if (!isnan(options->target_share))
+        if (!fireteam__is_nan(options->target_share))
             beliefs->owed = fireteam__clamp(beliefs->owed + options->target_share - visit.result,
                                             FIRETEAM__MOST_OWED);
     } else {
@@ -130,7 +130,8 @@ static inline void fireteam__learn(fireteam__beliefs *beliefs,
                                    const int *counts) {
     int agents = fireteam__sum(counts, beliefs->roles);
     double expected = beliefs->values[visit.state];
-    double surprise = isnan(visit.result) ? 0 : fireteam__surprise(beliefs, options, visit);
+    bool is_given_up = fireteam__is_nan(visit.result);
+    double surprise = is_given_up ? 0 : fireteam__surprise(beliefs, options, visit);
     for (int at = 0; at < beliefs->waiting_count; at++) {
         beliefs->waiting[at].result += beliefs->waiting[at].claim * surprise;
         beliefs->waiting[at].claim *= options->credit;
@@ -138,7 +139,7 @@ static inline void fireteam__learn(fireteam__beliefs *beliefs,
     if (visit.took_effect && agents) {
         /* Later events are mostly the doing of later splits, so they count for half. */
         fireteam__waiting waiting = {
-            visit.state, {0}, expected + surprise, options->credit / 2, isnan(visit.result) != 0};
+            visit.state, {0}, expected + surprise, options->credit / 2, is_given_up};
         for (int role = 0; role < beliefs->roles; role++)
             waiting.shares[role] = (double)counts[role] / agents;
         beliefs->waiting[beliefs->waiting_count++] = waiting;
@@ -158,7 +159,7 @@ static inline void fireteam__weigh(const fireteam__beliefs *beliefs,
                                    const fireteam_learner_options *options, int state,
                                    uint64_t decision, double *weights) {
     const fireteam__regression *regression = &beliefs->regressions[state];
-    bool is_aiming = decision && !isnan(options->target_share);
+    bool is_aiming = decision && !fireteam__is_nan(options->target_share);
     /* What is owed settles at whatever effort holds the target, against any opponent. */
     double effort = is_aiming ? fireteam__clamp(beliefs->owed / FIRETEAM__FULL_CORRECTION, 1) : 1;
     /* A team that is getting what it wants has little to gain by experiments. */

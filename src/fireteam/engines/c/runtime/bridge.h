@@ -30,8 +30,15 @@ typedef double fireteam_play(fireteam_request *request, void *context);
 
 /* Whether fireteam started this program. */
 static inline bool fireteam_bridge_wanted(void) {
+#ifdef _WIN32
+    char value[2]; /* Microsoft's library deprecates getenv. */
+    size_t size;
+    return getenv_s(&size, NULL, 0, "FIRETEAM_BRIDGE") == 0 && size == sizeof value &&
+           getenv_s(&size, value, sizeof value, "FIRETEAM_BRIDGE") == 0 && value[0] == '1';
+#else
     const char *value = getenv("FIRETEAM_BRIDGE");
     return value && strcmp(value, "1") == 0;
+#endif
 }
 
 /* Ends an object, sends it as one marked line, and frees it. */
@@ -57,7 +64,7 @@ static inline void fireteam__send_error(const fireteam_error *error) {
 
 /* JSON has no NaN or infinity, so either one ends the program with an error that names it. */
 static inline void fireteam__write_finite(fireteam__buffer *out, const char *name, double value) {
-    if (!isfinite(value)) {
+    if (!fireteam__is_finite(value)) {
         fireteam_error error;
         fireteam__fail(&error, "'%s' should be a finite number, not %g", name, value);
         fireteam__send_error(&error);
@@ -137,8 +144,8 @@ static inline bool fireteam__answer(const fireteam__json *message,
     double id = fireteam__json_get_number(message, "id");
     double seed = fireteam__json_get_number(message, "seed");
     double size = fireteam__json_get_number(message, "team_size");
-    if (strcmp(fireteam__json_get_text(message, "type"), "play") != 0 || isnan(id) ||
-        !(seed >= 0 && seed <= 4294967295.0 && size >= 1 && size <= 1e6))
+    if (strcmp(fireteam__json_get_text(message, "type"), "play") != 0 || fireteam__is_nan(id) ||
+        !fireteam__is_within(seed, 0, 4294967295.0) || !fireteam__is_within(size, 1, 1e6))
         return fireteam__fail(error, "this is not a request to play");
     const fireteam__json *ours = fireteam__json_get(message, "team", FIRETEAM__OBJECT);
     const fireteam__json *theirs = fireteam__json_get(message, "opponent", FIRETEAM__OBJECT);
@@ -149,7 +156,7 @@ static inline bool fireteam__answer(const fireteam__json *message,
         return fireteam__fail_at(error, "opponent");
     }
     double wanted = fireteam__json_get_number(message, "trace");
-    int most = wanted >= 1 ? (int)fmin(wanted, FIRETEAM__MAX_TRACE) : 0;
+    int most = fireteam__is_within(wanted, 1, DBL_MAX) ? (int)fmin(wanted, FIRETEAM__MAX_TRACE) : 0;
     const fireteam__json *replay = fireteam__json_get(message, "replay", FIRETEAM__BOOLEAN);
     bool replayed = replay && replay->number > 0;
     fireteam__trace *trace =

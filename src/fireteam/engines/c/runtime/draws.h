@@ -1,6 +1,6 @@
 /* Random numbers that every runtime repeats. */
 
-#include <stdint.h>
+#include "numbers.h"
 
 #define FIRETEAM__MODULUS 2147483647u
 

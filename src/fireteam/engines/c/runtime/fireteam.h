@@ -16,4 +16,14 @@
 #include "playbook_files.h"
 #include "bridge.h"
 
+/* The game's own code keeps its own flags. */
+#if defined(__clang__)
+#pragma float_control(pop)
+#pragma clang diagnostic pop
+#elif defined(__GNUC__)
+#pragma GCC pop_options
+#elif defined(_MSC_VER)
+#pragma float_control(pop)
+#endif
+
 #endif

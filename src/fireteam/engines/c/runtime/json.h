@@ -1,9 +1,6 @@
 /* Reading and writing JSON. Numbers keep every digit, whatever the locale is. */
 
-#include <locale.h>
-#include <math.h>
-
-#include "support.h"
+#include "files.h"
 
 typedef enum {
     FIRETEAM__NULL,
@@ -102,7 +99,7 @@ static inline bool fireteam__json_number(const char **at, fireteam__json *value)
     }
     char *end;
     value->number = strtod(local.text, &end);
-    bool sound = length && !*end && isfinite(value->number);
+    bool sound = length && !*end && fireteam__is_finite(value->number);
     free(local.text);
     *at += length;
     return sound;
@@ -164,10 +161,10 @@ static inline const fireteam__json *fireteam__json_get(const fireteam__json *obj
     return item && item->kind == kind ? item : NULL;
 }
 
-/* An object's number, or NaN, which fails every check of a range. */
+/* An object's number, or NaN, which fireteam__is_within refuses. */
 static inline double fireteam__json_get_number(const fireteam__json *object, const char *key) {
     const fireteam__json *item = fireteam__json_get(object, key, FIRETEAM__NUMBER);
-    return item ? item->number : (double)NAN;
+    return item ? item->number : fireteam__nan();
 }
 
 /* An object's string, or "". */
@@ -176,11 +173,16 @@ static inline const char *fireteam__json_get_text(const fireteam__json *object, 
     return item ? item->text : "";
 }
 
+/* Whether the file says which format it has. */
+static inline bool fireteam__json_has_format(const fireteam__json *file) {
+    return fireteam__is_within(fireteam__json_get_number(file, "format"), 1, DBL_MAX);
+}
+
 /* Refuses a file that a later release wrote, before its contents can be misread. */
 static inline bool fireteam__json_check_format(const fireteam__json *file, int supported,
                                                fireteam_error *error) {
     double format = fireteam__json_get_number(file, "format");
-    if (!(format > supported)) return true;
+    if (fireteam__is_nan(format) || format <= supported) return true;
     return fireteam__fail(error,
                           "this is format %g, and this runtime reads up to format %d; "
                           "take the runtime of a later fireteam",

@@ -41,11 +41,13 @@ static inline bool fireteam_learner_set_team_size(fireteam_learner *learner, int
 static inline bool fireteam__set_first_split(fireteam_learner *learner, fireteam_error *error) {
     const double *given = learner->options.first_split;
     double total = 0;
+    bool is_sound = true;
     for (int role = 0; role < learner->limits.roles; role++) {
         double weight = learner->first_split[role] = given ? given[role] : 1;
-        total += weight >= 0 && weight <= FIRETEAM_MAX_TEAM_SIZE ? weight : (double)NAN;
+        total += weight;
+        is_sound = is_sound && fireteam__is_within(weight, 0, FIRETEAM_MAX_TEAM_SIZE);
     }
-    if (!(total > 0))
+    if (!is_sound || total <= 0)
         return fireteam__fail(
             error, "first_split: give each role from 0 to 10,000, and some to at least one");
     for (int role = 0; role < learner->limits.roles; role++)
@@ -104,7 +106,8 @@ static inline bool fireteam__find_state(const fireteam_learner *learner, const c
 }
 
 static inline bool fireteam__check_time(double time, double since, fireteam_error *error) {
-    if (!isfinite(time)) return fireteam__fail(error, "time: should be a finite number of seconds");
+    if (!fireteam__is_finite(time))
+        return fireteam__fail(error, "time: should be a finite number of seconds");
     return time >= since ||
            fireteam__fail(error, "time ran backwards, from %g to %g; for a new match, call start",
                           since, time);
@@ -137,7 +140,7 @@ static inline bool fireteam_learner_end_round(fireteam_learner *learner, double 
                                               const char *state, fireteam_error *error) {
     fireteam__visit visit = {learner->state, learner->state, result, true, true, true};
     if (!fireteam__find_state(learner, state, &visit.next_state, error)) return false;
-    if (!(result >= 0 && result <= 1))
+    if (!fireteam__is_within(result, 0, 1))
         return fireteam__fail(error, "result: should be from 0 (a loss) to 1 (a win)");
     fireteam__end_visit(learner, visit, learner->since);
     return true;
@@ -164,7 +167,7 @@ static inline bool fireteam_learner_tell(fireteam_learner *learner, const char *
 /* Nothing has happened for too long. This counts that against the split, and chooses again. */
 static inline bool fireteam_learner_give_up(fireteam_learner *learner, double time,
                                             fireteam_error *error) {
-    fireteam__visit visit = {learner->state, learner->state, (double)NAN, false, false, true};
+    fireteam__visit visit = {learner->state, learner->state, fireteam__nan(), false, false, true};
     if (!fireteam__check_time(time, learner->since, error)) return false;
     fireteam__end_visit(learner, visit, time);
     return true;

@@ -13,7 +13,7 @@ typedef struct {
 static inline bool fireteam__read_number(const fireteam__json *object, const char *key, double low,
                                          double high, double *number) {
     *number = fireteam__json_get_number(object, key);
-    return *number >= low && *number <= high;
+    return fireteam__is_within(*number, low, high);
 }
 
 static inline bool fireteam__read_whole(const fireteam__json *object, const char *key, int high,
@@ -114,12 +114,12 @@ static inline bool fireteam__read_options(const fireteam__json *file,
     for (const struct fireteam__setting *each = fireteam__settings; each->name; each++) {
         *fireteam__setting_in(options, each) = fireteam__json_get_number(settings, each->name);
         bool is_off = fireteam__json_get(settings, each->name, FIRETEAM__NULL) != NULL;
-        if (isnan(*fireteam__setting_in(options, each)) && !is_off) return false;
+        if (fireteam__is_nan(*fireteam__setting_in(options, each)) && !is_off) return false;
     }
     if (!first && !fireteam__json_get(file, "first_split", FIRETEAM__NULL)) return false;
     for (int role = 0; options->roles[role]; role++) {
         double weight = fireteam__json_get_number(first, options->roles[role]);
-        stored->first_split[role] = isnan(weight) ? 0 : weight;
+        stored->first_split[role] = fireteam__is_nan(weight) ? 0 : weight;
     }
     options->first_split = first ? stored->first_split : NULL;
     options->least = stored->least;
@@ -186,10 +186,10 @@ static inline bool fireteam__restore(const fireteam__json *file, fireteam_learne
     double decisions;
     if (!fireteam__read_number(file, "decisions", 0, 1e15, &decisions)) return false;
     learner->decisions = (uint64_t)decisions;
-    return fireteam__json_get_number(file, "format") >= 1 &&
+    return fireteam__json_has_format(file) &&
            fireteam__find_state(learner, fireteam__json_get_text(file, "state"), &learner->state,
                                 NULL) &&
-           fireteam__read_number(file, "since", -HUGE_VAL, HUGE_VAL, &learner->since) &&
+           fireteam__read_number(file, "since", -DBL_MAX, DBL_MAX, &learner->since) &&
            fireteam__read_shares(file, learner->limits.roles, learner->shares) &&
            fireteam__read_beliefs(fireteam__json_get(file, "learned", FIRETEAM__OBJECT),
                                   &learner->beliefs);

@@ -27,7 +27,7 @@ static inline const char *fireteam__memory_word(const fireteam_language *languag
     char action[FIRETEAM__MAX_WORD];
     if (index > 2 * actions) return NULL;
     if (index == actions) {
-        strcpy(name, "doing_for");
+        snprintf(name, 2 * FIRETEAM__MAX_WORD, "doing_for");
         return "number";
     }
     bool is_own = index < actions;

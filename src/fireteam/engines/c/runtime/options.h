@@ -1,9 +1,5 @@
 /* What a learner is told about a game, and its settings. */
 
-#include <math.h>
-#include <stddef.h>
-#include <stdint.h>
-
 #include "support.h"
 
 #define FIRETEAM_MAX_ROLES 12
@@ -31,7 +27,7 @@ typedef struct {
     double memory, credit, exploration, variety, curvature, sign_weight;
 } fireteam_learner_options;
 
-/* Each setting's name, place, default and range. */
+/* Each setting's name, place, default and range. A default below the range stands for NaN. */
 #define FIRETEAM__SETTING(name) #name, offsetof(fireteam_learner_options, name)
 static const struct fireteam__setting {
     const char *name;
@@ -44,7 +40,7 @@ static const struct fireteam__setting {
     {FIRETEAM__SETTING(variety), 0.35, 0.01, 100},
     {FIRETEAM__SETTING(curvature), 0.1, 0.01, 100},
     {FIRETEAM__SETTING(sign_weight), 0.43, 0, 100},
-    {FIRETEAM__SETTING(target_share), (double)NAN, 0, 1},
+    {FIRETEAM__SETTING(target_share), -1, 0, 1},
     {NULL, 0, 0, 0, 0},
 };
 
@@ -58,7 +54,8 @@ static inline fireteam_learner_options fireteam_learner_defaults(void) {
     fireteam_learner_options options;
     memset(&options, 0, sizeof options);
     for (const struct fireteam__setting *each = fireteam__settings; each->name; each++)
-        *fireteam__setting_in(&options, each) = each->usual;
+        *fireteam__setting_in(&options, each) =
+            each->usual < each->low ? fireteam__nan() : each->usual;
     return options;
 }
 
@@ -103,11 +100,12 @@ static inline bool fireteam__check_options(fireteam_learner_options options,
         if (fireteam__find(options.good_events, *event) < 0 &&
             fireteam__find(options.bad_events, *event) < 0)
             return fireteam__fail(error, "unknown event '%s'", *event);
-    if (!(options.order_delay >= 0 && isfinite(options.order_delay)))
+    if (!fireteam__is_within(options.order_delay, 0, DBL_MAX))
         return fireteam__fail(error, "order_delay: should be 0 or more seconds");
     for (const struct fireteam__setting *each = fireteam__settings; each->name; each++) {
         double value = *fireteam__setting_in(&options, each);
-        if (!(value >= each->low && value <= each->high) && !(isnan(value) && isnan(each->usual)))
+        bool is_off = fireteam__is_nan(value) && each->usual < each->low;
+        if (!is_off && !fireteam__is_within(value, each->low, each->high))
             return fireteam__fail(error, "%s: should be from %g to %g", each->name, each->low,
                                   each->high);
     }

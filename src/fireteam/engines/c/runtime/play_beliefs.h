@@ -3,7 +3,7 @@
  * A Kalman filter keeps a normal distribution over the plays' win rates. This follows PlayBeliefs
  * in fireteam, step for step. */
 
-#include <math.h>
+#include "numbers.h"
 
 #define FIRETEAM_MAX_PLAYS 32
 #define FIRETEAM__MAX_OPPONENTS 256
@@ -42,13 +42,13 @@ static inline void fireteam__fill_gaps(fireteam__win_table *table) {
     for (int at = 0; at < table->opponents; at++) {
         double total = 0, known = 0;
         for (int play = 0; play < table->plays; play++) {
-            if (isnan(table->wins[play][at])) continue;
+            if (fireteam__is_nan(table->wins[play][at])) continue;
             total += table->wins[play][at];
             known++;
         }
         double mean = known > 0 ? total / known : 0.5;
         for (int play = 0; play < table->plays; play++)
-            if (isnan(table->wins[play][at])) table->wins[play][at] = mean;
+            if (fireteam__is_nan(table->wins[play][at])) table->wins[play][at] = mean;
     }
 }
 

@@ -54,7 +54,7 @@ typedef struct {
 
 /* The options of a learner that wins as often as it can. Start from these. */
 static inline fireteam_playbook_options fireteam_playbook_defaults(void) {
-    fireteam_playbook_options options = {0, (double)NAN, 0};
+    fireteam_playbook_options options = {0, fireteam__nan(), 0};
     return options;
 }
 
@@ -105,7 +105,7 @@ static inline void fireteam__add_call(fireteam_playbook *playbook, fireteam__cal
 static inline void fireteam__finish_calls(fireteam_playbook *playbook) {
     for (; playbook->finished < playbook->call_count; playbook->finished++) {
         fireteam__call call = playbook->calls[playbook->finished];
-        if (isnan(call.result)) return;
+        if (fireteam__is_nan(call.result)) return;
         fireteam__learn_play(&call.state->beliefs, &playbook->first, call.play, call.result);
     }
 }
@@ -123,9 +123,9 @@ static inline int fireteam__best_play(const fireteam_playbook *playbook,
                                       const fireteam__play_beliefs *now) {
     fireteam_playbook_options options = playbook->options;
     double aim = options.target_share + FIRETEAM__CORRECTION * playbook->owed;
-    double draws[FIRETEAM_MAX_PLAYS], highest = -HUGE_VAL;
+    double draws[FIRETEAM_MAX_PLAYS], highest = -DBL_MAX;
     int best = 0;
-    if (isnan(aim)) aim = FIRETEAM__OUT_OF_REACH;
+    if (fireteam__is_nan(options.target_share)) aim = FIRETEAM__OUT_OF_REACH;
     fireteam__draw(options.seed, playbook->decisions, now->plays, draws);
     for (int at = 0; at < now->plays; at++) {
         double optimism = FIRETEAM__OPTIMISM + FIRETEAM__JITTER * draws[at];
@@ -143,7 +143,7 @@ static inline int fireteam__best_play(const fireteam_playbook *playbook,
  * each is learned apart. */
 static inline const fireteam_playbook_play *
 fireteam_playbook_choose(fireteam_playbook *playbook, const char *state) {
-    fireteam__call call = {fireteam__play_state_of(playbook, state), 0, (double)NAN};
+    fireteam__call call = {fireteam__play_state_of(playbook, state), 0, fireteam__nan()};
     for (size_t at = playbook->finished; at < playbook->call_count; at++)
         if (playbook->calls[at].state == call.state)
             return &playbook->plays[playbook->calls[at].play];
@@ -159,9 +159,11 @@ fireteam_playbook_choose(fireteam_playbook *playbook, const char *state) {
 static inline bool fireteam_playbook_end_round(fireteam_playbook *playbook, double result,
                                                fireteam_error *error) {
     bool is_score = playbook->score_width > 0;
-    if (is_score && !isnan(result))
-        result = fmin(fmax((result - playbook->lowest_score) / playbook->score_width, 0), 1);
-    if (!(result >= 0 && result <= 1))
+    if (is_score && !fireteam__is_nan(result)) {
+        double above = fireteam__finite(result) - playbook->lowest_score;
+        result = fmin(fmax(fireteam__finite(above / playbook->score_width), 0), 1);
+    }
+    if (!fireteam__is_within(result, 0, 1))
         return fireteam__fail(error, "result: should be %s",
                               is_score ? "the game's score" : "from 0 (a loss) to 1 (a win)");
     if (playbook->finished == playbook->call_count)
@@ -170,7 +172,7 @@ static inline bool fireteam_playbook_end_round(fireteam_playbook *playbook, doub
         playbook->calls[at].result = result;
     fireteam__finish_calls(playbook);
     double owed = playbook->owed + playbook->options.target_share - result;
-    if (!isnan(owed))
+    if (!fireteam__is_nan(playbook->options.target_share))
         playbook->owed = fmin(fmax(owed, -FIRETEAM__MOST_WINS_OWED), FIRETEAM__MOST_WINS_OWED);
     if (playbook->call_count >= FIRETEAM__MOST_CALLS) {
         size_t kept = FIRETEAM__MOST_CALLS / 2;

@@ -10,8 +10,8 @@
 /* Reads a number from 0 to 1, or null as NaN. */
 static inline bool fireteam__read_share(const fireteam__json *value, double *share) {
     if (!value) return false;
-    *share = value->kind == FIRETEAM__NUMBER ? value->number : (double)NAN;
-    return value->kind == FIRETEAM__NULL || (*share >= 0 && *share <= 1);
+    *share = value->kind == FIRETEAM__NUMBER ? value->number : fireteam__nan();
+    return value->kind == FIRETEAM__NULL || fireteam__is_within(*share, 0, 1);
 }
 
 /* The position of the play of this name, or -1. */
@@ -56,7 +56,7 @@ static inline bool fireteam__read_score_range(const fireteam__json *file,
     playbook->lowest_score = low->number;
     playbook->score_width = high->number - low->number;
     return low->kind == FIRETEAM__NUMBER && high->kind == FIRETEAM__NUMBER &&
-           playbook->score_width > 0 && isfinite(playbook->score_width);
+           playbook->score_width > 0 && fireteam__is_finite(playbook->score_width);
 }
 
 static inline bool fireteam__read_playbook(const fireteam__json *file,
@@ -67,7 +67,7 @@ static inline bool fireteam__read_playbook(const fireteam__json *file,
     if (plays && !fireteam__json_check_format(file, FIRETEAM__PLAYBOOK_FORMAT, error)) return false;
     if (!plays || !plays->count || plays->count > FIRETEAM_MAX_PLAYS || !opponents ||
         opponents->count > FIRETEAM__MAX_OPPONENTS || !fireteam__read_score_range(file, playbook) ||
-        !(fireteam__json_get_number(file, "format") >= 1))
+        !fireteam__json_has_format(file))
         return fireteam__fail(error, FIRETEAM__NOT_A_PLAYBOOK);
     fireteam__win_table *table = FIRETEAM__NEW(fireteam__win_table, 0);
     table->opponents = opponents->count;
@@ -81,9 +81,9 @@ static inline bool fireteam__read_playbook(const fireteam__json *file,
 
 static inline bool fireteam__check_playbook_options(fireteam_playbook_options options,
                                                     fireteam_error *error) {
-    if (options.target_share < 0 || options.target_share > 1)
+    if (!fireteam__is_nan(options.target_share) && !fireteam__is_within(options.target_share, 0, 1))
         return fireteam__fail(error, "target_share: should be from 0 to 1");
-    return (options.variety >= 0 && options.variety <= 1) ||
+    return fireteam__is_within(options.variety, 0, 1) ||
            fireteam__fail(error, "variety: should be from 0 to 1");
 }
 
@@ -133,7 +133,7 @@ static inline char *fireteam_playbook_to_json(const fireteam_playbook *playbook)
         fireteam__write_key(&out, "play");
         fireteam__write_string(&out, playbook->plays[call.play].name);
         fireteam__write_key(&out, "result");
-        if (isnan(call.result)) fireteam__append(&out, "null");
+        if (fireteam__is_nan(call.result)) fireteam__append(&out, "null");
         else fireteam__write_number(&out, call.result);
         fireteam__append(&out, "}");
     }
@@ -155,9 +155,10 @@ static inline bool fireteam__check_saved_calls(const fireteam__json *file, firet
     if (sound && !fireteam__json_check_format(file, FIRETEAM__PLAYBOOK_FORMAT, error)) return false;
     const fireteam__json *calls = fireteam__json_get(file, "calls", FIRETEAM__ARRAY);
     double decisions = fireteam__json_get_number(file, "decisions"), result;
-    sound = sound && calls && fireteam__json_get_number(file, "format") >= 1 &&
-            decisions >= 0 && decisions <= 1e15 && decisions <= floor(decisions) &&
-            fabs(fireteam__json_get_number(file, "owed")) <= FIRETEAM__MOST_WINS_OWED;
+    sound = sound && calls && fireteam__json_has_format(file) &&
+            fireteam__is_within(decisions, 0, 1e15) && decisions <= floor(decisions) &&
+            fireteam__is_within(fireteam__json_get_number(file, "owed"), -FIRETEAM__MOST_WINS_OWED,
+                                FIRETEAM__MOST_WINS_OWED);
     for (const fireteam__json *call = sound ? calls->first : NULL; sound && call; call = call->next)
         sound = fireteam__json_get(call, "state", FIRETEAM__STRING) &&
                 fireteam__json_get(call, "play", FIRETEAM__STRING) &&
@@ -172,7 +173,7 @@ static inline void fireteam__add_saved_calls(fireteam_playbook *playbook,
     for (; entry; entry = entry->next) {
         int play = fireteam__find_play(playbook, fireteam__json_get_text(entry, "play"));
         fireteam__call call = {NULL, play, fireteam__json_get_number(entry, "result")};
-        if (play < 0 || (isnan(call.result) != 0) == are_finished) continue;
+        if (play < 0 || fireteam__is_nan(call.result) == are_finished) continue;
         call.state = fireteam__play_state_of(playbook, fireteam__json_get_text(entry, "state"));
         fireteam__add_call(playbook, call);
     }

@@ -55,7 +55,7 @@ static inline void fireteam__whole_agents(const double *shares, int roles, int a
         for (int role = 1; role < roles; role++)
             if (remainders[role] >= remainders[best]) best = role;
         counts[best]++;
-        remainders[best] = -HUGE_VAL;
+        remainders[best] = -DBL_MAX;
     }
 }
 
@@ -77,7 +77,7 @@ static inline void fireteam__deal(const fireteam__limits *limits, const double *
     }
     while ((spare = agents - fireteam__sum(counts, roles)) != 0) {
         int step = spare > 0 ? 1 : -1, best = 0;
-        double greatest = -HUGE_VAL;
+        double greatest = -DBL_MAX;
         for (int role = 0; role < roles; role++) {
             double want = round(step * (shares[role] * agents - counts[role]) * 1e9);
             if (counts[role] == (spare > 0 ? limits->most : limits->least)[role] ||

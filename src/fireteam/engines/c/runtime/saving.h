@@ -75,7 +75,7 @@ static inline void fireteam__write_options(fireteam__buffer *out,
     for (const struct fireteam__setting *each = fireteam__settings; each->name; each++) {
         double value = *fireteam__setting_in(&options, each);
         fireteam__write_key(out, each->name);
-        if (isnan(value)) fireteam__append(out, "null");
+        if (fireteam__is_nan(value)) fireteam__append(out, "null");
         else fireteam__write_number(out, value);
     }
     fireteam__append(out, "},\"least\":{");

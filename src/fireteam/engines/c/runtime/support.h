@@ -1,11 +1,6 @@
-/* Errors, memory and files. */
+/* Errors, memory, text and lists of names. */
 
-#include <errno.h>
-#include <stdarg.h>
-#include <stdbool.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
+#include "numbers.h"
 
 /* A function that fails returns NULL or false, and says why here. You may pass NULL for it. */
 typedef struct {
@@ -78,51 +73,4 @@ static inline int fireteam__find(const char *const *names, const char *name) {
     for (int index = 0; name && names && names[index]; index++)
         if (strcmp(names[index], name) == 0) return index;
     return -1;
-}
-
-#define FIRETEAM__MAX_FILE_BYTES 20000000
-
-/* A file's whole text, to be freed. */
-static inline char *fireteam__read_file(const char *path, fireteam_error *error) {
-    FILE *file = fopen(path, "rb");
-    if (!file) {
-        fireteam__fail(error, "%s", strerror(errno));
-        return NULL;
-    }
-    fireteam__buffer buffer = {NULL, 0, 0};
-    char chunk[4096];
-    size_t count;
-    do {
-        count = fread(chunk, 1, sizeof chunk, file);
-        fireteam__append_bytes(&buffer, chunk, count);
-    } while (count && buffer.length <= FIRETEAM__MAX_FILE_BYTES);
-    const char *fault = NULL;
-    if (ferror(file)) fault = strerror(errno);
-    else if (count) fault = "the file is over the limit of 20 MB";
-    else if (strlen(buffer.text) < buffer.length) fault = "this is not UTF-8 text";
-    fclose(file);
-    if (!fault) return buffer.text;
-    fireteam__fail(error, "%s", fault);
-    free(buffer.text);
-    return NULL;
-}
-
-/* Writes beside the file and then renames, so that a crash never leaves half of one. */
-static inline bool fireteam__write_file(const char *path, const char *text, fireteam_error *error) {
-    fireteam__buffer partial = {NULL, 0, 0};
-    fireteam__append(&partial, path);
-    fireteam__append(&partial, ".partial");
-    FILE *file = fopen(partial.text, "wb");
-    bool written = file && fputs(text, file) >= 0;
-    if (file && fclose(file) != 0) written = false;
-#ifdef _WIN32
-    if (written) remove(path); /* There, rename does not replace a file. */
-#endif
-    written = written && rename(partial.text, path) == 0;
-    if (!written) {
-        fireteam__fail(error, "%s: %s", path, strerror(errno));
-        remove(partial.text);
-    }
-    free(partial.text);
-    return written;
 }

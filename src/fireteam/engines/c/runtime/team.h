@@ -153,7 +153,7 @@ static inline fireteam_team *fireteam__read_team(const fireteam__json *file,
                                                  fireteam_error *error) {
     const fireteam__json *trees = fireteam__json_get(file, "trees", FIRETEAM__ARRAY);
     if (trees && !fireteam__json_check_format(file, FIRETEAM__TEAM_FORMAT, error)) return NULL;
-    if (!trees || !trees->count || !(fireteam__json_get_number(file, "format") >= 1)) {
+    if (!trees || !trees->count || !fireteam__json_has_format(file)) {
         fireteam__fail(error, "this is not a team; write one with fireteam export --to json");
         return NULL;
     }
@@ -246,6 +246,9 @@ static inline fireteam_decision fireteam_decide_as(const fireteam_team *team, in
     fireteam__node *nodes = tree->nodes;
     fireteam__last *last = team->memory ? fireteam__last_of(team->memory, agent) : NULL;
     if (last) sensors = fireteam__recall(team->memory, last, sensors);
+    fenv_t games_mode;
+    bool is_switched = fireteam__flushes_to_zero() && fegetenv(&games_mode) == 0;
+    if (is_switched) fesetenv(FE_DFL_ENV);
     int action = fireteam__find_action(nodes, sensors);
     if (last) fireteam__remember(team->memory, last, nodes[action].index);
     if (team->counting) nodes[action].fired++;
@@ -256,6 +259,7 @@ static inline fireteam_decision fireteam_decide_as(const fireteam_team *team, in
             decision.arguments[index].choice = nodes[at].index;
         else decision.arguments[index].number = fireteam__value(nodes, at, sensors);
     }
+    if (is_switched) fesetenv(&games_mode);
     return decision;
 }
 

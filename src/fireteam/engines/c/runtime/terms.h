@@ -75,7 +75,7 @@ static inline void fireteam__best_shares(const double *weights, const fireteam__
     /* For each number of units: the best total of the roles so far, and what the last one gets. */
     double best[FIRETEAM__MOST_UNITS + 1], worths[FIRETEAM__MOST_UNITS + 1];
     int given[FIRETEAM_MAX_ROLES][FIRETEAM__MOST_UNITS + 1];
-    for (int total = 0; total <= units; total++) best[total] = total ? -HUGE_VAL : 0;
+    for (int total = 0; total <= units; total++) best[total] = total ? -DBL_MAX : 0;
     for (int role = 0; role < limits.roles; role++) {
         const double *own = weights + FIRETEAM__FIRST_OF_ROLES + 3 * role;
         for (int count = 0; count <= units; count++) {

@@ -58,7 +58,8 @@ static inline bool fireteam__begin_entry(fireteam__trace *trace, const char *sec
     trace->kept[trace->count] = entry;
     fireteam__append(out, "{");
     if (trace->is_for_replay) fireteam__write_member(out, "order", (double)trace->decisions);
-    if (isfinite(trace->listener.time)) fireteam__write_member(out, "time", trace->listener.time);
+    if (fireteam__is_finite(trace->listener.time))
+        fireteam__write_member(out, "time", trace->listener.time);
     return true;
 }
 
@@ -162,7 +163,7 @@ static inline fireteam__trace *fireteam__start_trace(const fireteam_language *la
     trace->listener.note = fireteam__note;
     trace->listener.place = fireteam__note_place;
     trace->listener.mark = fireteam__note_mark;
-    trace->listener.time = NAN;
+    trace->listener.time = fireteam__nan();
     trace->language = language;
     trace->opponent = opponent;
     trace->kept = FIRETEAM__NEW(fireteam__traced, most + 1);

@@ -1,7 +1,6 @@
 /* A tree as an array of nodes in prefix order, and what each node means. */
 
-#include <float.h>
-#include <math.h>
+#include "numbers.h"
 
 typedef enum {
     FIRETEAM__IF,
@@ -38,11 +37,6 @@ typedef struct {
     int count;
     char *class_name; /* It is NULL if the team has no classes. */
 } fireteam__tree;
-
-/* Every value in a tree is finite: an overflow is the largest double, and NaN is 0. */
-static inline double fireteam__finite(double value) {
-    return isnan(value) ? 0 : value > DBL_MAX ? DBL_MAX : value < -DBL_MAX ? -DBL_MAX : value;
-}
 
 /* The value of a number, or of a condition as 1 or 0. */
 static inline double fireteam__value(const fireteam__node *nodes, int at, const double *sensors) {

@@ -1,10 +1,11 @@
 #nullable disable
-using System;
-using System.Collections.Generic;
-using System.Linq;
 
-namespace Fireteam
+namespace Fireteam.Internal
 {
+    using System;
+    using System.Collections.Generic;
+    using System.Linq;
+
     /// <summary>A stay in a state under one split.</summary>
     internal struct Visit
     {

@@ -1,14 +1,17 @@
 // This is compiled only if FIRETEAM_BRIDGE is defined, so a game that you ship has none of it.
 #if FIRETEAM_BRIDGE
 #nullable disable
-using System;
-using System.Collections.Generic;
-using System.IO;
-using System.Linq;
-using System.Text;
 
 namespace Fireteam
 {
+    using System;
+    using System.Collections.Generic;
+    using System.IO;
+    using System.Linq;
+    using System.Text;
+    using System.Threading.Tasks;
+    using Fireteam.Internal;
+
     /// <summary>Lets fireteam have this game play the teams that it wants scored.</summary>
     /// <example><code>
     /// var bridge = new Bridge(language);
@@ -22,7 +25,9 @@ namespace Fireteam
         readonly Language language;
         double id;
         Team opponent;
-        bool ignoresOpponent;
+        bool ignoresOpponent, isPlaying;
+        /// <summary>The line that another thread is reading for Poll, or null.</summary>
+        Task<string> awaited;
 
         /// <summary>Tells fireteam which words the game has, and that it is ready.</summary>
         public Bridge(Language language)
@@ -67,11 +72,34 @@ namespace Fireteam
         /// <summary>If true, a person is watching, so play at normal speed.</summary>
         public bool Watch { get; private set; }
 
+        /// <summary>Whether fireteam has no more games, so that the program should exit.</summary>
+        public bool Ended { get; private set; }
+
         /// <summary>Waits to be asked for a game. When this gives false, exit.</summary>
         public bool Next()
         {
-            string line = input.ReadLine();
-            if (line == null) return false;
+            if (Ended) return false;
+            string line = awaited == null ? input.ReadLine() : awaited.GetAwaiter().GetResult();
+            awaited = null;
+            isPlaying = line != null && Accept(line);
+            Ended = !isPlaying;
+            return isPlaying;
+        }
+
+        /// <summary>Whether a game is to begin. It never waits, so call it each frame.</summary>
+        /// <example><code>
+        /// if (bridge.Poll()) StartGame(bridge.Team, bridge.Seed);
+        /// if (bridge.Ended) Quit();
+        /// </code></example>
+        public bool Poll()
+        {
+            if (Ended || isPlaying) return false;
+            awaited ??= Task.Factory.StartNew(input.ReadLine, TaskCreationOptions.LongRunning);
+            return awaited.IsCompleted && Next();
+        }
+
+        bool Accept(string line)
+        {
             try
             {
                 Json request = JsonReader.Parse(line);
@@ -103,6 +131,7 @@ namespace Fireteam
         /// <param name="measures">Other finite numbers, with the same names in every game.</param>
         public void Finish(double score, Dictionary<string, double> measures = null)
         {
+            isPlaying = false;
             measures ??= new Dictionary<string, double>();
             foreach (var pair in measures.Append(new KeyValuePair<string, double>("score", score)))
             {

@@ -1,8 +1,10 @@
 #nullable disable
-using System;
 
 namespace Fireteam
 {
+    using System;
+    using Fireteam.Internal;
+
     /// <summary>An action that a tree has chosen, with its arguments.</summary>
     public readonly struct Decision
     {

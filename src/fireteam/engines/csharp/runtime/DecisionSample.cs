@@ -1,12 +1,13 @@
 // This is compiled only if FIRETEAM_BRIDGE is defined, so a game that you ship has none of it.
 #if FIRETEAM_BRIDGE
 #nullable disable
-using System.Collections.Generic;
-using System.Linq;
-using Entry = System.Collections.Generic.Dictionary<string, object>;
 
-namespace Fireteam
+namespace Fireteam.Internal
 {
+    using System.Collections.Generic;
+    using System.Linq;
+    using Entry = System.Collections.Generic.Dictionary<string, object>;
+
     /// <summary>An even sample of a game's decisions, which the bridge sends.</summary>
     /// <remarks>
     /// Each decision has a rank, and those up to the ceiling are kept. The ranks step by the golden

@@ -1,7 +1,7 @@
-using System;
-
-namespace Fireteam
+namespace Fireteam.Internal
 {
+    using System;
+
     /// <summary>Random numbers that every runtime repeats.</summary>
     internal static class Draws
     {

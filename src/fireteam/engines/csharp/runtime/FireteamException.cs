@@ -1,7 +1,7 @@
-using System;
-
 namespace Fireteam
 {
+    using System;
+
     /// <summary>A team, a saved learner or a name cannot be used. The message says why.</summary>
     public sealed class FireteamException : Exception
     {

@@ -1,13 +1,14 @@
 #nullable disable
-using System;
-using System.Collections;
-using System.Collections.Generic;
-using System.Globalization;
-using System.Linq;
-using System.Text;
 
-namespace Fireteam
+namespace Fireteam.Internal
 {
+    using System;
+    using System.Collections;
+    using System.Collections.Generic;
+    using System.Globalization;
+    using System.Linq;
+    using System.Text;
+
     internal enum JsonKind { Null, Boolean, Number, String, Array, Object }
 
     /// <summary>A JSON value. Unity's class library has no JSON of its own.</summary>

@@ -1,10 +1,11 @@
 #nullable disable
-using System.Globalization;
-using System.Linq;
-using System.Text;
 
-namespace Fireteam
+namespace Fireteam.Internal
 {
+    using System.Globalization;
+    using System.Linq;
+    using System.Text;
+
     /// <summary>Parses JSON. Numbers are read alike in every culture.</summary>
     internal sealed class JsonReader
     {

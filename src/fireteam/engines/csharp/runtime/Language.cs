@@ -1,10 +1,11 @@
 #nullable disable
-using System;
-using System.Collections.Generic;
-using System.Linq;
 
 namespace Fireteam
 {
+    using System;
+    using System.Collections.Generic;
+    using System.Linq;
+
     /// <summary>The words that a game's trees may use: the same as in game.toml.</summary>
     public sealed class Language
     {

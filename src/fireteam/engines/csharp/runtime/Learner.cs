@@ -1,10 +1,12 @@
 #nullable disable
-using System;
-using System.Collections.Generic;
-using System.Linq;
 
 namespace Fireteam
 {
+    using System;
+    using System.Collections.Generic;
+    using System.Linq;
+    using Fireteam.Internal;
+
     /// <summary>
     /// Follows the game, and learns how to split the team among roles. It begins in the first
     /// state, at time 0. A call that throws a FireteamException changes nothing.

@@ -1,10 +1,12 @@
 #nullable disable
-using System;
-using System.Collections.Generic;
-using System.Linq;
 
 namespace Fireteam
 {
+    using System;
+    using System.Collections.Generic;
+    using System.Linq;
+    using Fireteam.Internal;
+
     /// <summary>What a learner is told. A game of plain rounds needs Roles and TeamSize.</summary>
     public sealed class LearnerOptions
     {

@@ -1,9 +1,10 @@
 #nullable disable
-using System.Linq;
-using Members = System.Collections.Generic.Dictionary<string, object>;
 
-namespace Fireteam
+namespace Fireteam.Internal
 {
+    using System.Linq;
+    using Members = System.Collections.Generic.Dictionary<string, object>;
+
     /// <summary>Writes a learner as the same JSON that Python's save does.</summary>
     internal static class LearnerWriter
     {

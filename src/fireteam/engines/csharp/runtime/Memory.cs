@@ -1,10 +1,11 @@
 #nullable disable
-using System;
-using System.Collections.Generic;
-using System.Linq;
 
-namespace Fireteam
+namespace Fireteam.Internal
 {
+    using System;
+    using System.Collections.Generic;
+    using System.Linq;
+
     /// <summary>What a team remembers of each agent's last decision.</summary>
     /// <remarks>Trees read it as further sensors, which come after the game's own.</remarks>
     internal sealed class Memory

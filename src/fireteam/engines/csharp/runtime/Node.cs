@@ -1,10 +1,11 @@
 #nullable disable
-using System;
-using System.Collections.Generic;
-using System.Linq;
 
-namespace Fireteam
+namespace Fireteam.Internal
 {
+    using System;
+    using System.Collections.Generic;
+    using System.Linq;
+
     internal enum Operation
     {
         If, Not, And, Or, Greater, Smaller, Add, Subtract, Multiply, Divide, Modulus, Power,

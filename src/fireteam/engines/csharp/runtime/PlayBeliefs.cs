@@ -1,9 +1,10 @@
 #nullable disable
-using System.Collections.Generic;
-using System.Linq;
 
-namespace Fireteam
+namespace Fireteam.Internal
 {
+    using System.Collections.Generic;
+    using System.Linq;
+
     /// <summary>
     /// What is believed, in one state, about how often each play beats the present opponent. A
     /// Kalman filter keeps a normal distribution over the plays' win rates. This follows

@@ -1,10 +1,12 @@
 #nullable disable
-using System;
-using System.Collections.Generic;
-using System.Linq;
 
 namespace Fireteam
 {
+    using System;
+    using System.Collections.Generic;
+    using System.Linq;
+    using Fireteam.Internal;
+
     /// <summary>
     /// A few teams, and the learner that chooses among them during play. It makes the same choices
     /// as fireteam's PlaybookLearner. A call that throws a FireteamException changes nothing.

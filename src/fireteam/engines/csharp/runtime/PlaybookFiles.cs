@@ -1,11 +1,12 @@
 #nullable disable
-using System;
-using System.Collections.Generic;
-using System.Linq;
-using Members = System.Collections.Generic.Dictionary<string, object>;
 
-namespace Fireteam
+namespace Fireteam.Internal
 {
+    using System;
+    using System.Collections.Generic;
+    using System.Linq;
+    using Members = System.Collections.Generic.Dictionary<string, object>;
+
     /// <summary>A play that was called in a state. It has no result until its round ends.</summary>
     internal sealed class Call
     {

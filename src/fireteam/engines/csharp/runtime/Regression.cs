@@ -1,8 +1,9 @@
 #nullable disable
-using System;
 
-namespace Fireteam
+namespace Fireteam.Internal
 {
+    using System;
+
     /// <summary>
     /// Bayesian linear regression, kept up to date by a Kalman filter (Kalman, 1960). It relates
     /// the terms of a split to its result, and to its chance of being given up.

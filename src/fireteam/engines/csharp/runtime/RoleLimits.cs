@@ -1,9 +1,10 @@
 #nullable disable
-using System;
-using System.Linq;
 
-namespace Fireteam
+namespace Fireteam.Internal
 {
+    using System;
+    using System.Linq;
+
     /// <summary>Deals whole agents out among roles, within the least and most for each.</summary>
     internal sealed class RoleLimits
     {

@@ -1,9 +1,11 @@
 #nullable disable
-using System;
-using System.Linq;
 
 namespace Fireteam
 {
+    using System;
+    using System.Linq;
+    using Fireteam.Internal;
+
     /// <summary>A tree for each agent or class, or one for all, from export --to json.</summary>
     /// <example><code>
     /// var language = new Language(new[] { "wait", "fight" }, numbers: new[] { "health" });
@@ -19,6 +21,7 @@ namespace Fireteam
         internal readonly Memory Memory;
         readonly string[] classes;
         readonly int size, sensorCount;
+        readonly double[] widened;
 #if FIRETEAM_BRIDGE
         internal DecisionSample Trace;
 #endif
@@ -39,6 +42,7 @@ namespace Fireteam
             classes = file["classes"].Items.Take(count).Select(name => name.Text).ToArray();
             if (file["memory"].Text == "true") Memory = new Memory(language);
             sensorCount = language.Conditions.Length + language.Numbers.Length;
+            widened = new double[sensorCount];
             Trees = new Node[count];
             var reader = new TreeReader(language, Memory);
             for (int index = 0; index < count; index++)
@@ -101,9 +105,7 @@ namespace Fireteam
             if (agent < 1 || agent > size && className == null)
                 throw new ArgumentOutOfRangeException(
                     nameof(agent), $"there is no agent {agent}; agents count from 1 to {size}");
-            if (sensors.Length != sensorCount)
-                throw new ArgumentException(
-                    $"there are {sensorCount} sensors, not {sensors.Length}", nameof(sensors));
+            CheckCount(sensors);
             int place = className != null ? PlaceOf(className) : Trees.Length > 1 ? agent - 1 : 0;
             if (Memory != null) sensors = Memory.Recall(agent, sensors);
             Node action = Trees[place].FindAction(sensors);
@@ -113,6 +115,17 @@ namespace Fireteam
             Trace?.Note(this, agent, place, action, sensors);
 #endif
             return new Decision(action, sensors);
+        }
+
+        /// <summary>The same for readings that are floats, as Unity's and Godot's are.</summary>
+        public Decision Decide(int agent, float[] sensors, string className = null)
+        {
+            CheckCount(sensors);
+            lock (widened)
+            {
+                for (int at = 0; at < sensorCount; at++) widened[at] = sensors[at];
+                return Decide(agent, widened, className);
+            }
         }
 
         /// <summary>Forgets an agent that has died or left, for allies_doing.</summary>
@@ -126,6 +139,13 @@ namespace Fireteam
 
         /// <summary>Forgets every agent, for a new game with the same team.</summary>
         public void Clear() => Memory?.Clear();
+
+        void CheckCount(Array sensors)
+        {
+            if (sensors.Length != sensorCount)
+                throw new ArgumentException(
+                    $"there are {sensorCount} sensors, not {sensors.Length}", nameof(sensors));
+        }
 
         int PlaceOf(string className)
         {

@@ -1,8 +1,9 @@
 #nullable disable
-using System;
 
-namespace Fireteam
+namespace Fireteam.Internal
 {
+    using System;
+
     /// <summary>
     /// The terms by which the learner describes a split, and the best split under their weights.
     /// Each role has three measures: its share, a curve that peaks where it has half the team, and

@@ -1,10 +1,11 @@
 #nullable disable
-using System;
-using System.Collections.Generic;
-using System.Linq;
 
-namespace Fireteam
+namespace Fireteam.Internal
 {
+    using System;
+    using System.Collections.Generic;
+    using System.Linq;
+
     /// <summary>Makes trees from lists of words in prefix order, and checks their types.</summary>
     internal sealed class TreeReader
     {

@@ -1,9 +1,10 @@
 extends RefCounted
-## Reads JSON and keeps every digit, and writes its files.
+## Reads JSON and keeps every digit.
 ##
 ## Godot's own parser rounds long numbers wrongly, and reads the smallest as 0. That could move a
 ## tree's threshold or a learner's beliefs, so such numbers are hidden from it and converted here.
 
+const Saving := preload("saving.gd")
 const MAX_FILE_BYTES := 20_000_000
 # This begins a string that stands for a long number. Unicode reserves it for such private use.
 const _MARK := "\uFDD0"
@@ -25,7 +26,7 @@ var digits := {}
 
 ## Reads a file into [member data], and gives whether that worked.
 func read(path: String) -> bool:
-	var file := FileAccess.open(path, FileAccess.READ)
+	var file := FileAccess.open(Saving.source_of(path), FileAccess.READ)
 	if not file:
 		error_message = error_string(FileAccess.get_open_error())
 	elif file.get_length() > MAX_FILE_BYTES:
@@ -46,16 +47,6 @@ func parse(text: String) -> bool:
 	else:
 		data = _unmarked(parser.data) if _MARK in marked else parser.data
 	return not error_message
-
-
-## Writes beside the file and then renames, so that a crash never leaves half of one.
-static func write(path: String, text: String) -> Error:
-	var file := FileAccess.open(path + ".partial", FileAccess.WRITE)
-	if not file:
-		return FileAccess.get_open_error()
-	var is_written := file.store_string(text)
-	file.close()
-	return DirAccess.rename_absolute(path + ".partial", path) if is_written else ERR_FILE_CANT_WRITE
 
 
 ## Says so if a later release wrote this file, before its contents can be misread.

@@ -17,6 +17,7 @@ const Json := preload("json.gd")
 const LearnerFile := preload("learner_file.gd")
 const Options := preload("options.gd")
 const RoleLimits := preload("role_limits.gd")
+const Saving := preload("saving.gd")
 const Terms := preload("terms.gd")
 const _NOT_READY := "call setup or load_file first"
 
@@ -126,7 +127,7 @@ func save(path: String) -> Error:
 	var text := to_json()
 	if not text:
 		return ERR_UNCONFIGURED
-	var status := Json.write(path, text)
+	var status := Saving.write(path, text)
 	if status:
 		_report("%s: %s" % [path, error_string(status)])
 	return status

@@ -15,6 +15,7 @@ const Draws := preload("draws.gd")
 const Files := preload("playbook_files.gd")
 const Json := preload("json.gd")
 const PlayBeliefs := preload("play_beliefs.gd")
+const Saving := preload("saving.gd")
 # A play gets the benefit of this many standard deviations of doubt, give or take the jitter.
 const _OPTIMISM := 0.9
 const _JITTER := 0.2
@@ -115,7 +116,7 @@ func to_json() -> String:
 func save(path: String) -> Error:
 	if not _is_ready():
 		return ERR_UNCONFIGURED
-	var status := Json.write(path, to_json())
+	var status := Saving.write(path, to_json())
 	_report(error_string(status) if status else "", path)
 	return status
 
