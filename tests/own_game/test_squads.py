@@ -10,6 +10,7 @@ from fireteam import InputError
 from fireteam.bridge import ExternalGame
 from fireteam.cli._paths import read_any_team
 from fireteam.own_game import OwnGame, PlayError
+from fireteam.runs._finished import BaselineRecord
 from fireteam.runs._progress import Observer
 from fireteam.search._trials import AGENT, Probe, Traced
 from fireteam.trees import Language, Squad, Team, decide
@@ -113,11 +114,10 @@ LACKS = {"tank": ["fly", "fuel"], "helicopter": ["shell"]}
 LACKING = [{"name": name, "without": words} for name, words in LACKS.items()]
 
 
-def play_strictly(team, seed, opponent=None):
+def play_strictly(team, seed):
     """Every word that a class lacks would pay, and a tree that has one is an error."""
-    for side in filter(None, [team, opponent]):
-        for name, tree in zip(LACKS, side.trees_for(2), strict=True):
-            assert not {node.name for node in tree.nodes} & {*LACKS[name]}, side
+    for name, tree in zip(LACKS, team.trees_for(2), strict=True):
+        assert not {node.name for node in tree.nodes} & {*LACKS[name]}
     squad, fuel = Squad(team), Random(seed).random()
     return (
         (squad.decide(1, {}, "tank") == ("fly",))
@@ -140,6 +140,27 @@ def test_no_search_gives_a_class_a_word_that_it_lacks(search):
     assert play_strictly(run.team, 0) > 0
 
 
+def test_neither_a_gallery_nor_the_other_side_gets_a_word_that_its_class_lacks():
+    def measured(team, seed):
+        return play_strictly(team, seed), {"length": team.nodes}
+
+    def duel(team, opponent, seed):
+        return play_strictly(team, seed) - play_strictly(opponent, seed) / 2
+
+    game = OwnGame(LANGUAGE, measured, processes=1, classes=LACKING)
+    game.gallery(search={"budget": 300}, validation_games=4, measures=["length"])
+    rival = Team.parse("def every_agent(): return wait", LANGUAGE)
+    game = OwnGame(LANGUAGE, duel, processes=1, classes=LACKING, opponent=rival)
+    run = game.evolve(search={"budget": 200, "coevolve": True}, validation_games=4)
+    assert play_strictly(run.team, 0) > 0
+
+
+def test_a_baseline_names_the_action_of_each_class():
+    text = "def tank():\n    return shell\ndef helicopter():\n    return fly\n"
+    record = BaselineRecord(team=text, gain=2, margin=1, is_start=False, is_kept=False)
+    assert "one action (shell, fly): 2 ± 1" in record.describe(in_wins=False)
+
+
 def test_a_written_team_may_not_use_a_word_that_its_class_lacks():
     game = OwnGame(LANGUAGE, play_strictly, processes=1, classes=LACKING)
     with pytest.raises(InputError, match="the class 'tank' lacks 'fly'"):
@@ -148,7 +169,11 @@ def test_a_written_team_may_not_use_a_word_that_its_class_lacks():
 
 @pytest.mark.parametrize(
     ("without", "message"),
-    [(["fli"], "did you mean 'fly'"), (["shell", "fly", "wait"], "leaves no action")],
+    [
+        (["fli"], "did you mean 'fly'"),
+        (["doing_for"], "no action, sensor"),
+        (["shell", "fly", "wait"], "leaves no action"),
+    ],
 )
 def test_faulty_lacks_are_refused(without, message):
     with pytest.raises(InputError, match=f"the class 'tank'.*{message}"):

@@ -92,6 +92,14 @@ def test_a_tree_is_judged_only_in_the_situations_of_its_class():
     assert decisions(test, test) == decisions("go", "stay") != decisions("stay", "go")
 
 
+def test_one_edit_can_both_begin_an_action_and_keep_to_it():
+    language = Language("post", actions=["guard", "rest"], conditions=["hit"], memory=True)
+    situations = Situations(space := Space(language, 1, SearchSettings(), None), {}, Random(0))
+    editor, plan = Editor(situations, Random(0), []), situations.plan(space.one_action_teams[0])
+    found = [{node.name for node in editor.mutant(plan).plan[0].nodes()} for _ in range(200)]
+    assert any(names >= {"hit", "doing(rest)", "doing_for"} for names in found)
+
+
 def test_edits_bring_in_every_word_for_memory_that_is_not_left_out():
     language = Language("post", actions=["guard", "rest"], numbers=["health"], memory=True)
     for left_out in ([], ["doing", "doing_for"], ["doing_for", "allies_doing"]):

@@ -180,7 +180,10 @@ def differences(
         if only:
             yield f"only {where} has {', '.join(sorted(only))}"
     if hello.team_size not in (None, team_size):
-        yield f"the game has {count(hello.team_size or 0, 'agent')}, and the file {team_size:,}"
+        yield (
+            f"the game has {count(hello.team_size or 0, 'agent')}, and the file {team_size:,} "
+            "(a game with classes, or whose units come and go, declares no team size)"
+        )
     if language.memory and "memory" not in hello.features:
         yield (
             "the file has memory = true, and the game's hello lacks the feature 'memory'; "

@@ -8,7 +8,7 @@ from typing import Annotated, Any, ClassVar, Self
 
 import pydantic
 
-from fireteam._errors import count, quote
+from fireteam._errors import quote
 from fireteam.reports._reporting import reported
 from fireteam.runs._evaluating import evaluate
 from fireteam.runs._evaluation import Evaluation
@@ -193,7 +193,7 @@ class ExternalGame(RunScenario):
 
     def describe(self) -> str:
         """Return the language's name, the team's size and the seed, in a line."""
-        return f"{self.language.name}, {count(self.team_size, 'agent')}, seed {self.seed}"
+        return f"{self.language.name}, {self.team.describe()}, seed {self.seed}"
 
     def evolve(self, **options: Any) -> Run:
         """Evolve a team, and judge it on seeds that the search never saw.

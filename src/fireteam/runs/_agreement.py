@@ -59,6 +59,7 @@ class SampleTeams:
         )
         self.language, self._random = self._space.language, Random("sample teams")
         self._grower = Grower(self.language, 3, 5)
+        self.lacked = {word for words in game.lacks.values() for word in words}
 
     def of(self, nodes: Nodes) -> Team | None:
         """Give every agent this tree, if the limits allow that."""
@@ -170,7 +171,8 @@ def _true_tests(teams: SampleTeams, thorough: bool) -> Iterator[tuple[Nodes, boo
     yes: Nodes
     no: Nodes
     comparisons = [node for node in (GREATER, SMALLER) if node in words]
-    sensors = (it for it in teams.language.nodes if it.type == CONDITION and not it.arguments)
+    shared = (node for node in teams.language.nodes if node.name not in teams.lacked)
+    sensors = (node for node in shared if node.type == CONDITION and not node.arguments)
     for node in comparisons:
         for left, right in [(seven, two), (two, seven), (two, two)]:
             yield _with_truth((node, left, right))

@@ -1,5 +1,6 @@
 """What the run loop hands back."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -90,7 +91,8 @@ class BaselineRecord(pydantic.BaseModel):
 
     def describe(self, *, in_wins: bool) -> str:
         """Say what the search has gained and, if that is not sure, what to try."""
-        action = self.team.split("return")[-1].strip()
+        # Where a class lacks the action, it has another.
+        action = ", ".join(dict.fromkeys(re.findall(r"\breturn (.+)", self.team)))
         name = "the starting team" if self.is_start else f"the best team of one action ({action})"
         if self.is_kept:
             return f"No gain: the search found nothing surely better than {name}. {_ADVICE}"

@@ -111,6 +111,11 @@ class TeamSettings(Settings):
         """Each agent's class, or nothing if the team has none."""
         return tuple(each.name for each in self.classes for _ in range(each.count))
 
+    def describe(self) -> str:
+        """With classes, the number of agents is the game's to choose."""
+        kinds = len(self.classes)
+        return f"{kinds:,} class{'es' * (kinds > 1)}" if kinds else count(self.size, "agent")
+
     def lacks(self, language: Language) -> Lacks:
         """Return the words that each class lacks, once they are known to be the language's."""
         lacks = {}
@@ -174,7 +179,7 @@ class CodeScenario(RunScenario):
         return self.team.size
 
     def describe(self) -> str:
-        return f"{self.language}, {count(self.team_size, 'agent')}, seed {self.seed}"
+        return f"{self.language}, {self.team.describe()}, seed {self.seed}"
 
     def _game(self) -> "Game":
         return self._make_game(self)

@@ -17,7 +17,8 @@ _OWN_WORDS = (Operation.ACT, Operation.SENSE, Operation.CHOICE)
 
 def lacked_words(language: Language, names: Sequence[str]) -> frozenset[str]:
     """Check the words that a class lacks. One that lacks an action is never `doing` it."""
-    known = [node.name for node in language.nodes if node.operation in _OWN_WORDS]
+    own = (node for node in language.nodes if node.operation in _OWN_WORDS)
+    known = [node.name for node in own if not node.is_memory]
     for name in names:
         if name not in known:
             cause = f"the language has no action, sensor or choice {quote(name)}"

@@ -249,28 +249,38 @@ class Editor:
 
     def _commit(self, places: "_Places") -> Edit | None:
         """Keep to an action once it is begun, for a time or until a test fails (hysteresis)."""
-        random, action = self._random, places.action().piece
+        random, root, action = self._random, places.root.piece, places.action().piece
+        if root is action or random.random() < 0.3:
+            # A rule that begins an action may do only harm until the action is kept to.
+            root = self._piece(IF, self._test(places.root.here), other := self._action(), root)
+            action = random.choice([action, other])
         doing = self._memory(word_for(DOING, action.node.name))
-        if not doing or AND not in self._language or action is places.root.piece:
+        if not doing or AND not in self._language:
             return None
-        spell, test = self._memory(DOING_FOR), None
-        if spell and random.random() < 0.3:
-            test = self._under(spell, int(random.choice(spell.values)) + 1)
-        elif (place := places.comparison()) and random.random() < 0.8:
-            # The test that ends an action is most often on the sensor that began it.
-            used = {*place.piece.nodes()}
-            alike = [it for it in self._tests if it.arguments and it.arguments[0].node in used]
-            test = random.choice(alike) if alike else None
+        # The test that ends an action is most often on the sensor that began it.
+        used = {node for node in root.nodes() if node.type == NUMBER}
+        alike = [it for it in self._tests if it.arguments and it.arguments[0].node in used]
+        if alike and random.random() < 0.6:
+            test: Piece | None = random.choice(alike)
+        else:
+            test = self._time_limit() if random.random() < 0.7 else None
         test = self._piece(AND, doing, test or self._test(places.root.here))
-        return places.root, self._piece(IF, test, action, places.root.piece)
+        return places.root, self._piece(IF, test, action, root)
 
     def _recount(self, places: "_Places") -> Edit | None:
-        """Move a limit on allies or on decisions by a whole number."""
+        """Move a limit on allies or on decisions by a whole number, or give `doing` a limit."""
         place = self._random.choice(places.counts)
+        if not place.piece.arguments:
+            test = self._time_limit() if AND in self._language else None
+            return (place, self._piece(AND, place.piece, test)) if test else None
         count, limit = place.piece.arguments
         step = self._random.choice([-1, 1]) * max(round(limit.node.operand / 4), 1)
         moved = self._piece(constant(limit.node.operand + step))
         return place, self._piece(place.piece.node, count, moved)
+
+    def _time_limit(self) -> Piece | None:
+        spell = self._memory(DOING_FOR)
+        return spell and self._under(spell, int(self._random.choice(spell.values)) + 1)
 
     def _memory(self, word: str) -> Piece | None:
         node = self._language.by_name.get(word)
@@ -327,10 +337,11 @@ class _Places:
         def having(*operations: Operation) -> list[Place]:
             return [each for each in every if each.piece.node.operation in operations]
 
-        every_comparison = having(Operation.GREATER, Operation.SMALLER)
+        numeric = having(Operation.GREATER, Operation.SMALLER)
         # The counts of memory are small whole numbers, which gain nothing from weights and sums.
-        self.counts = [each for each in every_comparison if _is_a_count(each.piece)]
-        self.comparisons = [each for each in every_comparison if not _is_a_count(each.piece)]
+        self.counts = [each for each in numeric if _is_a_count(each.piece)]
+        self.counts += [each for each in every if each.piece.node.is_memory]
+        self.comparisons = [each for each in numeric if not _is_a_count(each.piece)]
         self.forks = having(Operation.IF, Operation.AND, Operation.OR)
         self._actions, self._branches = having(Operation.ACT), having(Operation.IF, Operation.ACT)
         self._tests = [each for each in every if each.piece.node.type == CONDITION]

@@ -78,7 +78,8 @@ static inline void fireteam__refuse_agent(int agent, int size, const char *class
     fireteam_error error;
     const char *no_agent = size ? "there is no agent %d; agents count from 1 to %d"
                                 : "there is no agent %d; agents count from 1";
-    if (class_name) fireteam__fail(&error, "the team has no class '%s'", class_name);
+    const char *cure = "give a name from [[team.classes]], in lower case";
+    if (class_name) fireteam__fail(&error, "the team has no class '%s'; %s", class_name, cure);
     else fireteam__fail(&error, no_agent, agent, size);
     fireteam__send_error(&error);
     exit(EXIT_FAILURE);

@@ -152,7 +152,9 @@ namespace Fireteam
             if (Trees.Length == 1 && classes.Length == 0) return 0;
             int place = Array.IndexOf(classes, className);
             if (place >= 0) return place;
-            throw new ArgumentException($"the team has no class '{className}'", nameof(className));
+            throw new ArgumentException(
+                $"the team has no class '{className}'; " +
+                "give a name from [[team.classes]], in lower case", nameof(className));
         }
     }
 }

@@ -131,7 +131,8 @@ func decide(agent: int, sensors: Dictionary, of_class := "") -> Array:
 	if of_class and (_classes or _trees.size() > 1):
 		index = _classes.find(of_class)
 		if index < 0:
-			return _fail("the team has no class '%s'" % of_class)
+			var cure := "give a name from [[team.classes]], in lower case"
+			return _fail("the team has no class '%s'; %s" % [of_class, cure])
 	var tree := _trees[index]
 	if _memory:
 		sensors = _memory.recall(agent, sensors)
