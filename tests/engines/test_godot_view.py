@@ -32,7 +32,7 @@ class View extends "addons/fireteam/view.gd":
 	func _draw_plate(rows: Array, point: Vector2, anchor: Vector2) -> Rect2:
 		var lit := rows.filter(func(row): return row[1] == _LIT)
 		lit = lit.map(func(row): return row[0].strip_edges())
-		shown.append([rows[0][0], lit, point.x, point.y])
+		shown.insert(0 if anchor.x == 1 else shown.size(), [rows[0][0], lit, point.x, point.y])
 		return super(rows, point, anchor)
 
 var squad := Squad.new()
@@ -79,6 +79,24 @@ func _initialize() -> void:
 	await replace_team("{")
 	await look("damaged")
 	found.message = squad.error_message
+	root.content_scale_size = Vector2i(200, 150)
+	root.content_scale_mode = Window.CONTENT_SCALE_MODE_VIEWPORT
+	var box := SubViewportContainer.new()
+	box.position = Vector2(10, 20)
+	box.add_child(SubViewport.new())
+	var inner := Node2D.new()
+	inner.position = Vector2(30, 40)
+	box.get_child(0).add_child(inner)
+	view.free()
+	view = View.new()
+	for node in [box, view]:
+		root.add_child(node)
+	squad.place(1, inner)
+	await look("enlarged")
+	squad._trees = []
+	await replace_team("[")
+	await replace_team(FileAccess.get_file_as_string("second.json"))
+	found.late = squad.decide(1, {})
 	squad.load_team("random.json")
 	found.texts = squad._trees.map(
 		func(tree): return TreeText.lines(tree, 0, {}).map(func(line): return line[0].strip_edges())
@@ -117,6 +135,15 @@ def test_a_team_that_is_exported_again_plays_at_once_unless_it_is_damaged(found)
     for look in ("second", "damaged"):
         assert [plate[0] for plate in found[look] if plate[0] != "1 go(7)"] == words
     assert found["message"].startswith("team.json: ")
+
+
+def test_a_squad_that_had_no_team_gets_one_once_its_file_is_mended(found):
+    assert found["late"] == ["go", 7]
+
+
+def test_a_game_that_is_enlarged_has_its_text_in_the_windows_own_pixels(found):
+    tree, inner, solid, _ = found["enlarged"]
+    assert (tree[2:], inner[2:], solid[2:]) == ([794, 6], [320, 480 - 24], [400, 300 - 24])
 
 
 def test_trees_read_as_in_their_file(found):

@@ -28,7 +28,12 @@ const _DIM := Color(0.67, 0.71, 0.77)
 ## How far above a unit its action stands, in pixels.
 @export var lift := 24.0
 
-var _canvas := Control.new()
+# The text is drawn on a page that has the window's own pixels, however the game is stretched.
+var _page := SubViewport.new()
+var _frame := Sprite2D.new()
+var _canvas := Node2D.new()
+# The project's own font may be far larger, or lack the operators.
+var _font := SystemFont.new()
 # For each agent, its latest decision, with its tree, readings and branch.
 var _latest := {}
 # For each agent, where its action was last drawn.
@@ -37,19 +42,34 @@ var _digest := ""
 var _next_check := 0
 
 
+func _init() -> void:
+	add_child(_page, false, INTERNAL_MODE_BACK)
+	add_child(_frame, false, INTERNAL_MODE_BACK)
+	_page.add_child(_canvas)
+
+
 func _ready() -> void:
 	if not OS.is_debug_build() or not _has_window():
 		process_mode = PROCESS_MODE_DISABLED
 		return
 	process_mode = PROCESS_MODE_ALWAYS
 	layer = 128
-	_canvas.mouse_filter = Control.MOUSE_FILTER_IGNORE
+	# A game of a few hundred pixels that is enlarged as one picture has no room for text.
+	if get_window().content_scale_mode == Window.CONTENT_SCALE_MODE_VIEWPORT:
+		get_window().content_scale_mode = Window.CONTENT_SCALE_MODE_CANVAS_ITEMS
+	_font.font_names = ["sans-serif"]
+	_page.transparent_bg = true
+	_page.disable_3d = true
+	_page.render_target_update_mode = SubViewport.UPDATE_ALWAYS
+	_frame.centered = false
+	_frame.texture = _page.get_texture()
 	_canvas.draw.connect(_draw_all)
-	add_child(_canvas)
+	_fit_page()
 	_find_squad()
 
 
 func _process(_delta: float) -> void:
+	_fit_page()
 	_canvas.queue_redraw()
 	if Time.get_ticks_msec() >= _next_check:
 		_next_check = Time.get_ticks_msec() + _CHECK_MSEC
@@ -65,7 +85,7 @@ func _input(event: InputEvent) -> void:
 		agent = later.min() if later else 0
 	elif event is InputEventMouseButton and event.button_index == MOUSE_BUTTON_LEFT:
 		for number: int in _plates:
-			if _plates[number].has_point(event.position):
+			if _plates[number].has_point(event.position / _frame.scale):
 				agent = number
 
 
@@ -75,6 +95,12 @@ func _shown() -> int:
 
 func _has_window() -> bool:
 	return DisplayServer.get_name() != "headless"
+
+
+func _fit_page() -> void:
+	var stretch := get_viewport().get_final_transform().get_scale()
+	_page.size = (get_viewport().get_visible_rect().size * stretch).round()
+	_frame.scale = Vector2.ONE / stretch
 
 
 ## A script may make the squad at any time.
@@ -90,7 +116,8 @@ func _find_squad() -> void:
 
 
 func _reload_if_changed() -> void:
-	var path: String = squad._team_path if squad else ""
+	# A squad whose file could not be read at the start gets its team once that is mended.
+	var path: String = (squad._team_path if squad._trees else squad.team_file) if squad else ""
 	var digest := path + FileAccess.get_md5(path) if path else ""
 	if _digest.begins_with(path) and digest != _digest and path:
 		squad.error_message = ""
@@ -113,12 +140,7 @@ func _draw_all() -> void:
 	_plates = {}
 	if not is_instance_valid(squad):
 		return
-	var size := _canvas.get_viewport_rect().size
-	var rows := _rows_of_tree(_latest[_shown()]) if _shown() in _latest else []
-	if squad.error_message:
-		rows.append([squad.error_message, Color.SALMON])
-	if rows:
-		_draw_plate(rows, Vector2(size.x - _MARGIN, _MARGIN), Vector2(1, 0))
+	var size := Vector2(_page.size)
 	var corner := Vector2(_MARGIN, size.y - _MARGIN)
 	for number: int in _latest.keys():
 		var row := [[_latest[number].words, _LIT if number == _shown() else Color.WHITE]]
@@ -131,9 +153,14 @@ func _draw_all() -> void:
 		elif _on_screen(number, point) != null:
 			var above: Vector2 = _on_screen(number, point) + Vector2(0, -lift)
 			_plates[number] = _draw_plate(row, above, Vector2(0.5, 1))
+	var rows := _rows_of_tree(_latest[_shown()]) if _shown() in _latest else []
+	if squad.error_message:
+		rows.append([squad.error_message, Color.SALMON])
+	if rows:
+		_draw_plate(rows, Vector2(size.x - _MARGIN, _MARGIN), Vector2(1, 0))
 
 
-## Where a point of the game is in the window, or null if the camera cannot see it.
+## Where a point of the game is on the page, or null if the camera cannot see it.
 func _on_screen(number: int, point: Variant) -> Variant:
 	var where: Variant = squad._places[["", number]]
 	var viewport: Viewport = where.get_viewport() if where is Node else get_viewport()
@@ -141,11 +168,16 @@ func _on_screen(number: int, point: Variant) -> Variant:
 		var to_screen: Transform2D = (
 			where.get_canvas_transform() if where is Node else viewport.canvas_transform
 		)
-		return to_screen * point
-	var camera := viewport.get_camera_3d()
-	if not camera or camera.is_position_behind(point):
-		return null
-	return camera.unproject_position(point)
+		point = to_screen * point
+	else:
+		var camera := viewport.get_camera_3d()
+		if not camera or camera.is_position_behind(point):
+			return null
+		point = camera.unproject_position(point)
+	if viewport != get_viewport() and viewport.get_parent() is SubViewportContainer:
+		var from_screen := get_viewport().get_screen_transform().affine_inverse()
+		point = from_screen * viewport.get_screen_transform() * point
+	return point / _frame.scale
 
 
 func _rows_of_tree(latest: Dictionary) -> Array:
@@ -161,12 +193,11 @@ func _rows_of_tree(latest: Dictionary) -> Array:
 
 ## Draws rows of text and colour. [param anchor] says which part of the plate is at the point.
 func _draw_plate(rows: Array, point: Vector2, anchor: Vector2) -> Rect2:
-	var font := ThemeDB.fallback_font
-	var size := Vector2(0, font.get_height(font_size) * rows.size())
+	var size := Vector2(0, _font.get_height(font_size) * rows.size())
 	for row: Array in rows:
-		size.x = maxf(size.x, font.get_string_size(row[0], 0, -1, font_size).x + 2 * _MARGIN)
+		size.x = maxf(size.x, _font.get_string_size(row[0], 0, -1, font_size).x + 2 * _MARGIN)
 	# A large tree is drawn smaller, so that it fits the window.
-	var room := (_canvas.get_viewport_rect().size - 2 * _MARGIN * Vector2.ONE) / size
+	var room := (Vector2(_page.size) - 2 * _MARGIN * Vector2.ONE) / size
 	var zoom := clampf(minf(room.x, room.y), 0.1, 1.0)
 	var plate := Rect2((point - anchor * size * zoom).round(), size * zoom)
 	# Units that stand together have their actions one above another.
@@ -174,8 +205,8 @@ func _draw_plate(rows: Array, point: Vector2, anchor: Vector2) -> Rect2:
 		plate.position.y -= plate.size.y / 2
 	_canvas.draw_set_transform(plate.position, 0, Vector2(zoom, zoom))
 	_canvas.draw_rect(Rect2(Vector2.ZERO, size), _PLATE)
-	var pen := Vector2(_MARGIN, font.get_ascent(font_size))
+	var pen := Vector2(_MARGIN, _font.get_ascent(font_size))
 	for row: Array in rows:
-		_canvas.draw_string(font, pen, row[0], 0, -1, font_size, row[1])
-		pen.y += font.get_height(font_size)
+		_canvas.draw_string(_font, pen, row[0], 0, -1, font_size, row[1])
+		pen.y += _font.get_height(font_size)
 	return plate
