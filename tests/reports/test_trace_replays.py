@@ -66,6 +66,10 @@ def test_lanes_tree_readings_map_and_marks_tell_the_game(visit, width):
     assert texts(page, ".inspector > .tree .way") == ["✓if health2.96 < 3:", "return flee"]
     assert texts(page, ".reason") == ["Its tree has chosen flee since time 1."]
     assert texts(page, ".knowledge li") == ["armednot given", "health2.96"]
+    armed, health = (path.get_attribute("d") for path in page.locator(".readings path").all())
+    assert armed.startswith("M0 0.000H1L1 0.000H2M4 0.000H5")
+    assert health.startswith("M0 0.000H1L1 0.000H2L2 0.408H3")
+    assert texts(page, ".key .kind") == ["ram"]
     page.keyboard.press("n")
     assert texts(page, ".clock") == ["time 2"]
 

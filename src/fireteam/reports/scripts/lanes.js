@@ -1,6 +1,7 @@
 // A lane for each agent of a user's game, with its actions over time, and a list of the marks.
 
 import { badge, element, moment } from "fireteam/elements.js";
+import { SCREEN } from "fireteam/palettes.js";
 
 // These are after Okabe and Ito, and light enough for dark text.
 const COLOURS = ["#56b4e9", "#f0a020", "#5fd6a8", "#f0e442", "#e39ac4", "#f26b43", "#c9d3e0"];
@@ -57,6 +58,11 @@ export function connectLanes(root, player) {
     key.style.background = colourOf(index);
     return key;
   });
+  for (const [kind, colour] of new Map(game.others.map((other) => [other.kind, other.colour]))) {
+    const swatch = element("span", "swatch");
+    swatch.style.background = SCREEN[colour];
+    keys.push(element("span", "kind", swatch, kind));
+  }
   root.querySelector(".roster").replaceWith(element("p", "key", ...keys), listOfMarks(player));
   if (game.notice) lanes.before(element("p", "cut", game.notice));
 }

@@ -4,6 +4,7 @@ import { bodySize, drawBadge, drawBody, drawGrave, drawTrails } from "fireteam/a
 import { placeOf, toward } from "fireteam/brush.js";
 import { moment, setText } from "fireteam/elements.js";
 import { addRow } from "fireteam/knowledge.js";
+import { chartOf } from "fireteam/readings.js";
 import { lastAtMost } from "fireteam/tracks.js";
 
 const KIND_COLOURS = ["orange", "item", "healing", "red"];
@@ -21,6 +22,7 @@ export function addPresence(game) {
   const kinds = [...new Set(game.others.map((other) => other.kind))];
   for (const other of game.others) {
     other.colour = KIND_COLOURS[kinds.indexOf(other.kind) % KIND_COLOURS.length];
+    other.isAlone = game.others.every((each) => each === other || each.kind !== other.kind);
   }
   game.placed = [...game.others, ...game.agents].filter((body) => body.placed);
   const lastPlaced = Math.max(...game.placed.map((body) => body.placed.at(-1)));
@@ -56,18 +58,27 @@ export function drawPlaced(brush, player) {
     const label = [toward(placeOf(body, frame), Math.PI / 2, size * 2.1), words, size * 1.25];
     if (words && brush.hasRoomFor(...label)) brush.label(...label, brush.colours[body.colour]);
   }
-  for (const body of here) {
+  for (const body of here.filter((each) => !each.isAlone)) {
     const place = placeOf(body, frame);
     drawBody(brush, body, place, size, { fill: brush.colours[body.colour] });
     drawBadge(brush, body, place, size, brush.colours.floor);
     if (body === player.agent) brush.circle(place, size * 1.25, { stroke: brush.colours.ink });
+  }
+  // The only one of a kind, such as a ball, needs no number, and must not be lost in a crowd.
+  for (const body of here.filter((each) => each.isAlone)) {
+    const style = { fill: brush.colours[body.colour], stroke: brush.colours.floor };
+    drawBody(brush, body, placeOf(body, frame), size * 0.6, style);
   }
 }
 
 /** Gives a function that brings the inspector's words up to a frame. */
 export function aboutTraced({ reason, subject, list }, { game }, agent) {
   list.replaceChildren();
-  const rows = Object.entries(agent.sensors).map(([name, text]) => [addRow(list, name), text]);
+  const rows = Object.entries(agent.sensors).map(([name, text]) => {
+    const set = addRow(list, name);
+    list.lastChild.append(chartOf(text, agent.decided, game.frames - 1));
+    return [set, text];
+  });
   return (frame) => {
     const [action, since] = actionOf(agent, frame);
     const decided = moment(game, agent.decided[lastAtMost(agent.decided, frame)]);
@@ -75,7 +86,8 @@ export function aboutTraced({ reason, subject, list }, { game }, agent) {
       ? `Its tree has chosen ${action} since ${moment(game, since)}.`
       : "It is out of the game. This was its last decision.";
     setText(reason, agent.hasDecided(frame) ? words : "Has yet to decide.");
-    setText(subject, `What it read at ${decided}`);
+    setText(subject, `What it read at ${decided}, and over the whole game`);
+    list.style.setProperty("--now", frame / (game.frames - 1));
     subject.hidden = list.hidden = !agent.hasDecided(frame);
     for (const [set, text] of rows) set(text(frame) || "not given", text(frame));
   };
