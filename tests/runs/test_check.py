@@ -102,6 +102,32 @@ def game(seed_of=lambda seed: seed, sensors=lambda given: given, heeds=True):
     return OwnGame(LANGUAGE, play, processes=1)
 
 
+def test_a_godot_script_that_reads_the_clock_is_named_also_beside_a_fault(monkeypatch):
+    monkeypatch.setattr("fireteam.bridge._godot.needs_import", lambda _: False)
+    clock = "var now = Time.get_ticks_msec()\n"
+    harmless = f"# {clock}print('#', \"randomize()\")\nfunc randomize():\n"
+    Path("addons").mkdir()
+    for name, text in {
+        "project.godot": "",
+        "addons/profiler.gd": clock,
+        "gun.gd": f"{harmless}{clock * 4}",
+        "Map.cs": "// GD.Randomize();\nGD.Randomize();",
+    }.items():
+        Path(name).write_text(text)
+    reads, throws = findings = fireteam.check(program(), threads=1).findings
+    assert "in res://gun.gd:4, res://gun.gd:5, res://gun.gd:6 and 1 other line. " in reads
+    assert "randomize(), in res://Map.cs:2, which" in throws
+    assert program().evolve(threads=1).findings == findings
+    unfit = fireteam.check(program(SWAPPED), threads=1)
+    assert (unfit.is_fit, unfit.findings) == (False, findings)
+
+
+def test_the_check_counts_its_games_apart_from_a_few_repeats():
+    played = count()
+    found = fireteam.check(game(seed_of=lambda seed: (next(played), seed)[1]))
+    assert 0 <= next(played) - found.games < 10
+
+
 def test_a_sound_game_has_no_findings_and_gives_its_noise_and_pace():
     found = fireteam.check(game())
     assert (found.is_fit, found.findings) == (True, ())

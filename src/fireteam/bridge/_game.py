@@ -12,6 +12,7 @@ from fireteam.bridge._copy import Copy, Program
 from fireteam.bridge._evaluator import results_of, running_copies
 from fireteam.bridge._files import CODE, DATA, code_digests, digests
 from fireteam.bridge._function import NamedFunction
+from fireteam.bridge._godot import find_project, risky_calls
 from fireteam.own_game._calls import code_of
 from fireteam.own_game._evaluator import open_evaluator
 from fireteam.runs._game import Evaluator, UsersGame
@@ -72,6 +73,10 @@ class FileGame(UsersGame):
         found = digests(Path(self.scenario.folder), DATA | CODE if command else DATA, command)
         others = {self.scenario.file, *(self.code() if command else ())}
         return {name: digest for name, digest in found.items() if name not in others}
+
+    def findings_in_code(self) -> list[str]:
+        project = find_project(Path(self.scenario.folder), self.scenario.command or ())
+        return risky_calls(project) if project else []
 
     def for_checking(self) -> "FileGame":
         limit = self.scenario.time_limit

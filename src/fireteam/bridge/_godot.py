@@ -1,4 +1,4 @@
-"""What fireteam knows of Godot: how it prints an error, and when a project must be imported."""
+"""What fireteam knows of Godot: its errors, its imports, and the calls that spoil a score."""
 
 import hashlib
 import os
@@ -6,6 +6,8 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
+
+from fireteam._errors import count
 
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 # An error is its text, of a few lines at most, then "at:" and its place, then indented backtraces.
@@ -25,6 +27,20 @@ _CACHED_CLASS = re.compile(r'"class": &"(\w+)",.*?"path": "res://([^"]*)"', re.D
 _IMPORTED_FILE = re.compile(
     r'^path(?:\.\w+)?="res://(\.godot/imported/.*-\w{32})(.*)"', re.MULTILINE
 )
+_COMMENT_OR_TEXT = re.compile(r'"(?:[^"\\]|\\.)*"|#.*|//.*')
+# Repeating a seed does not always show these calls, since a clock may be wrong alike each time.
+_RISKY_CALLS = {
+    r"\bTime\.(?:get_ticks_[mu]sec|GetTicks[MU]sec|get_unix_time_from_system)\b": (
+        "The game reads the real clock, in {}. Games run far faster than that, so a cooldown or a "
+        "pause that is timed by it is not as players have it. Use FireteamSquad.ticks_msec(), "
+        "which is the same clock in your shipped game."
+    ),
+    r"(?<!func )\b(?:randomize|GD\.Randomize)\(\)": (
+        "The game calls randomize(), in {}, which throws its seed away. Remove the call or, for a "
+        "generator of your own, set rng.seed = randi()."
+    ),
+}
+_PLACES_NAMED = 3
 
 
 class PrintedError(NamedTuple):
@@ -93,6 +109,25 @@ def needs_import(project: Path) -> bool:
         elif path.suffix == ".import" and _is_stale(project, path):
             return True
     return declared != cached
+
+
+def risky_calls(project: Path) -> list[str]:
+    """Say where the project's own scripts read the real clock, or throw the seed away."""
+    lines = {
+        f"res://{path.relative_to(project).as_posix()}:{number}": _COMMENT_OR_TEXT.sub("", line)
+        for path in sorted(_project_files(project))
+        if path.suffix in (".gd", ".cs") and not path.is_relative_to(project / "addons")
+        if path.is_file()
+        for number, line in enumerate(_text(path).split("\n"), 1)
+        if "Time." in line or "andomize" in line
+    }
+    findings = []
+    for call, finding in _RISKY_CALLS.items():
+        if places := [place for place, line in lines.items() if re.search(call, line)]:
+            more = len(places[_PLACES_NAMED:])
+            rest = f" and {count(more, 'other line')}" if more else ""
+            findings.append(finding.format(", ".join(places[:_PLACES_NAMED]) + rest))
+    return findings
 
 
 def _project_files(project: Path) -> Iterator[Path]:

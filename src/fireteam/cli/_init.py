@@ -78,4 +78,5 @@ def _init_project(name: str, folder: Path) -> None:
     else:
         print(f"Added {folder / runtime_place(name, folder)} to your project.")
         print(f"Use it in your game, put your words and command in {game_file}, and run:")
+        print(f"  fireteam check {shown(game_file)}")
     print(f"  fireteam evolve {shown(game_file)}")

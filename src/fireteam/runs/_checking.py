@@ -64,11 +64,13 @@ class Checkup:
     def __str__(self) -> str:
         if self.faults:
             return "\n\n".join(["The game is not fit to evolve in.", *self.faults, *self.findings])
-        verdict = "The game is fit to evolve in."
+        verdict = "The game is fit to evolve in"
         if self.findings:
-            verdict += f" Its scores are true, but see {count(len(self.findings), 'finding')}."
+            verdict += f", but see {count(len(self.findings), 'finding')}."
         else:
-            verdict += f" In {count(self.games, 'game')} it gave no error, and every seed repeated."
+            verdict += (
+                f". In {count(self.games, 'game')} it gave no error, and every seed repeated."
+            )
         wait = f"{self.minutes:,.0f} minutes" if (self.minutes or 0) >= 2 else "a minute or two"
         pace = (
             f"One team's score varies by {self.noise:.3g} from seed to seed (standard deviation).\n"
@@ -119,15 +121,15 @@ def check(
             (alone,) = fresh.play([trial._replace(seeds=trial.seeds[:1])])
     except (GameFailedError, DisagreementError) as error:
         text = "\n".join([str(error), *getattr(error, "__notes__", ())])
-        return Checkup((text,), ())
+        # What is amiss in the code may be the cause of the fault.
+        return Checkup((text,), tuple(witness.evidence.in_code))
 
     for again in (*later, alone):
         for first, second, seed in zip(results.scores, again.scores, trial.seeds, strict=False):
             witness.note_repeat(float(first), float(second), seed)
-    games = sum(len(results) for _, results in rounds)
     noise = math.sqrt(fmean(float(results.scores.var(ddof=1)) for _, results in rounds))
-    pace = 60 * games / seconds
-    return Checkup((), tuple(witness.findings()), games, noise, pace, planned / pace)
+    pace = 60 * sum(len(results) for _, results in rounds) / seconds
+    return Checkup((), tuple(witness.findings()), witness.games, noise, pace, planned / pace)
 
 
 def _survey(

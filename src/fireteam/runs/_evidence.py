@@ -30,6 +30,7 @@ class Evidence(pydantic.BaseModel, allow_inf_nan=False):
 
     identity: Identity = Identity()
     edits: list[Edit] = []
+    in_code: list[str] = []
     not_repeatable: str | None = None
     # For "seed" and "team": whether changing it has changed a result, once that has been tried.
     matters: dict[str, bool] = {}
@@ -45,6 +46,7 @@ def findings_of(evidence: Evidence, language: Language) -> list[str]:
 
 
 def suspicions(evidence: Evidence, language: Language) -> Iterator[str]:
+    yield from evidence.in_code
     if evidence.not_repeatable:
         yield evidence.not_repeatable
     if ignored := " and ".join(name for name in _IGNORED if evidence.matters.get(name) is False):

@@ -146,6 +146,10 @@ class Game:
         """Do the same for the other files that the game may read, if they are known."""
         return {}
 
+    def findings_in_code(self) -> list[str]:
+        """Say what looks amiss in the game's code, without playing it."""
+        return []
+
     # Teams.
 
     def parse_team(self, text: str, source: str = "team") -> Team:

@@ -28,13 +28,14 @@ class Witness:
 
     def __init__(self, game: Game, *, keeps_identity: bool = False, is_quiet: bool = False) -> None:
         self._game, self._keeps_identity = game, keeps_identity and game.needs_checks
-        self._games, self._next_repeat = 0, 1
+        self.games, self._next_repeat = 0, 1
         self._told: set[str] = set()
         self._is_quiet = is_quiet
         self.evidence = Evidence()
         if self._keeps_identity:
             code, data = dict(game.code()), dict(game.data())
             self.evidence.identity = Identity(rules=str(game.rules), code=code, data=data)
+            self.evidence.in_code = game.findings_in_code()
         self._files_seen: dict[str, str] = {}
         self._last_look = time.monotonic()
 
@@ -83,6 +84,7 @@ class Witness:
         self.evidence = fresh if cause else stored.model_copy(deep=True)
         self.evidence.edits, identity = [*stored.edits], self.evidence.identity
         identity.code, identity.data = fresh.identity.code, fresh.identity.data
+        self.evidence.in_code = fresh.in_code
         return cause
 
     def look_for_an_edit(self, *, is_last: bool = True) -> Asking[None]:
@@ -121,10 +123,10 @@ class Witness:
     def _to_repeat(self, trials: Sequence[Trial]) -> Iterator[tuple[int, int]]:
         """Yield the index of a trial, and of a game in it, for each game to repeat."""
         for place, (_, seeds, _) in enumerate(trials):
-            while self._next_repeat <= self._games + len(seeds):
-                yield place, self._next_repeat - self._games - 1
+            while self._next_repeat <= self.games + len(seeds):
+                yield place, self._next_repeat - self.games - 1
                 self._next_repeat *= 2
-            self._games += len(seeds)
+            self.games += len(seeds)
 
     def _probes(self, trials: Sequence[Trial], batch: Sequence[Results]) -> Iterator[ProbeGame]:
         kept = self.evidence.identity.probes
