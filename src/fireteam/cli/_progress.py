@@ -84,6 +84,8 @@ class Display(Observer):
         if not self._total:
             return
         self._done += steps
+        # A few games may be played again for their replays, beyond the stage's plan.
+        self._total = max(self._total, self._done)
         now = time.monotonic()
         pace = (now - self._began) / (self._done - self._done_before)
         left = f"{timedelta(seconds=round(pace * (self._total - self._done)))} left"

@@ -36,6 +36,7 @@ class Witness:
             code, data = dict(game.code()), dict(game.data())
             self.evidence.identity = Identity(rules=str(game.rules), code=code, data=data)
             self.evidence.in_code = game.findings_in_code()
+            self.tell_findings()
         self._files_seen: dict[str, str] = {}
         self._last_look = time.monotonic()
 
