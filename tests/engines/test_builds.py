@@ -77,6 +77,19 @@ def test_the_c_runtime_calls_nothing_that_microsoft_deprecates(source, tmp_path)
     assert set(re.findall(r"(\w+)\W is deprecated", warnings)) == {"memcpy", "memmove"}
 
 
+def test_an_optimised_c_build_keeps_the_names_of_a_learners_roles(tmp_path):
+    """gcc 12 drops them as unused if it loses track of the options."""
+    require("c")
+    write_runtime("c", tmp_path)
+    (tmp_path / "main.c").write_text(
+        '#include "fireteam.h"\nint main(void) {\n'
+        "fireteam_learner_options options = fireteam_learner_defaults();\n"
+        'options.roles = FIRETEAM_NAMES("tank", "archer");\n'
+        "return !fireteam_learner_new(&options, NULL); }\n"
+    )
+    assert "archer" in run("gcc", "-O2", "-S", "main.c", "-o", "-", cwd=tmp_path).stdout
+
+
 CSHARP_GAME = """
 using Engine;
 using Fireteam;

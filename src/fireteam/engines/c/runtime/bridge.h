@@ -28,13 +28,16 @@ static inline const fireteam_team *fireteam_opponent(fireteam_request *request) 
 /* Plays one game and gives its score. Higher is better. */
 typedef double fireteam_play(fireteam_request *request, void *context);
 
+#ifdef _WIN32
+/* Microsoft's library deprecates getenv. */
+FIRETEAM__WINDOWS(unsigned long) GetEnvironmentVariableA(const char *, char *, unsigned long);
+#endif
+
 /* Whether fireteam started this program. */
 static inline bool fireteam_bridge_wanted(void) {
 #ifdef _WIN32
-    char value[2]; /* Microsoft's library deprecates getenv. */
-    size_t size;
-    return getenv_s(&size, NULL, 0, "FIRETEAM_BRIDGE") == 0 && size == sizeof value &&
-           getenv_s(&size, value, sizeof value, "FIRETEAM_BRIDGE") == 0 && value[0] == '1';
+    char value[2];
+    return GetEnvironmentVariableA("FIRETEAM_BRIDGE", value, sizeof value) == 1 && *value == '1';
 #else
     const char *value = getenv("FIRETEAM_BRIDGE");
     return value && strcmp(value, "1") == 0;

@@ -8,15 +8,14 @@
 #ifdef _WIN32
 
 #ifdef __cplusplus
-extern "C" {
+#define FIRETEAM__WINDOWS(type) extern "C" __declspec(dllimport) type __stdcall
+#else
+#define FIRETEAM__WINDOWS(type) __declspec(dllimport) type __stdcall
 #endif
-__declspec(dllimport) int __stdcall MultiByteToWideChar(unsigned int, unsigned long, const char *,
-                                                        int, wchar_t *, int);
-__declspec(dllimport) int __stdcall MoveFileExW(const wchar_t *, const wchar_t *, unsigned long);
-__declspec(dllimport) unsigned long __stdcall GetLastError(void);
-#ifdef __cplusplus
-}
-#endif
+FIRETEAM__WINDOWS(int)
+MultiByteToWideChar(unsigned int, unsigned long, const char *, int, wchar_t *, int);
+FIRETEAM__WINDOWS(int) MoveFileExW(const wchar_t *, const wchar_t *, unsigned long);
+FIRETEAM__WINDOWS(unsigned long) GetLastError(void);
 
 static inline bool fireteam__fail_by_errno(fireteam_error *error) {
     char text[100];

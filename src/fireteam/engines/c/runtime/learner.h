@@ -76,7 +76,7 @@ static inline void fireteam__enter(fireteam_learner *learner, int state, double 
 /* Makes a learner, or gives NULL. It keeps no pointer from the options. */
 static inline fireteam_learner *fireteam_learner_new(const fireteam_learner_options *given,
                                                      fireteam_error *error) {
-    fireteam_learner_options options = fireteam__completed(*given);
+    fireteam_learner_options options = fireteam__completed(given);
     if (!fireteam__check_options(options, error)) return NULL;
     fireteam_learner *learner = FIRETEAM__NEW(fireteam_learner, 0);
     learner->options = options;

@@ -232,7 +232,7 @@ static inline fireteam_learner *fireteam__read_learner(const fireteam__json *fil
     }
     /* The file is sound, so a fault from here on lies in the options. */
     if (!fireteam__check_same("roles", stored.options.roles, options->roles, error) ||
-        !fireteam__check_same("states", stored.options.states, fireteam__completed(*options).states,
+        !fireteam__check_same("states", stored.options.states, fireteam__completed(options).states,
                               error))
         return NULL;
     learner = fireteam_learner_new(options, error);

@@ -59,8 +59,10 @@ static inline fireteam_learner_options fireteam_learner_defaults(void) {
     return options;
 }
 
-/* The options, with the states and events of plain rounds where those were left out. */
-static inline fireteam_learner_options fireteam__completed(fireteam_learner_options options) {
+/* The options, with the states and events of plain rounds where those were left out. They
+ * come by pointer, since gcc 12 may otherwise drop the caller's lists as unused. */
+static inline fireteam_learner_options fireteam__completed(const fireteam_learner_options *given) {
+    fireteam_learner_options options = *given;
     static const char *const state[] = {"round", NULL}, *const win[] = {"win", NULL},
                              *const loss[] = {"loss", NULL}, *const both[] = {"win", "loss", NULL};
     if (!options.states) options.states = state;

@@ -76,7 +76,7 @@ class Exporter:
 		if path.get_extension() in ["tscn", "tres", "gd", "cs"]:
 			return FileAccess.get_file_as_string(path)
 		if path.get_extension() == "scn" and type == "PackedScene":
-			return str(load(path)._bundled.variants)
+			return JSON.stringify(load(path)._bundled.variants)
 		return ""
 
 	static func _path_of(named: String) -> String:
