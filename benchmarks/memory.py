@@ -6,20 +6,27 @@
 Each game is searched with the same seeds and budget both ways, and judged on fresh games.
 """
 
+import subprocess
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
+from pathlib import Path
 from random import Random
-from typing import NamedTuple
+from tempfile import TemporaryDirectory
+from typing import Any, NamedTuple
 
 import squad_games
 from arguments import parser
 from tables import heading, row
 
 from fireteam import Run
+from fireteam.bridge import ExternalGame
+from fireteam.engines._projects import write_project
 from fireteam.own_game import OwnGame
 from fireteam.statistics._estimates import estimate
 from fireteam.trees import Language, Squad, Team
 from fireteam.trees._memory import memory_in
+
+STARTER, _SCRATCH = "starter", TemporaryDirectory()
 
 
 class Agents:
@@ -127,7 +134,9 @@ GAMES = {
     "battery": _game(battery, "Roles", 1, "fire spot load dig hide rest | | foes"),
     "duel": _game(duel, "Commitment", 1, "attack retreat taunt wait | | health"),
     "lockpick": _game(lockpick, "Commitment", 1, "pick beg hide stroll | seen |"),
-    **{name: _borrowed(name) for name in ("raid", "miners", "ambush")},
+    **{
+        name: _borrowed(name) for name in ("raid", "convoy", "coven")
+    },
 }
 
 
@@ -135,10 +144,23 @@ def play(game: Game, team: Team, seed: int) -> float:
     return float(game.rules(Agents(team, seed), Random(seed)))
 
 
-def evolved(game: Game, memory: bool, seed: int, budget: int) -> Run:
+def evolved(name: str, memory: bool, seed: int, budget: int) -> Run:
+    options: dict[str, Any] = {"search": {"budget": budget}, "validation_games": budget // 2}
+    game = starter() if name == STARTER else GAMES[name]
     language = Language.from_dict(game.language.to_dict() | {"memory": memory})
+    if isinstance(game, ExternalGame):
+        return game.replace(language=language, seed=seed, **options).evolve(threads=1)
     own = OwnGame(language, partial(play, game), game.agents, processes=1)
-    return own.evolve(seed=seed, search={"budget": budget}, validation_games=budget // 2)
+    return own.evolve(seed=seed, **options)
+
+
+@cache
+def starter() -> ExternalGame:
+    """The game that `fireteam init --engine c` writes, just as it is."""
+    folder = Path(_SCRATCH.name)
+    write_project("c", folder)
+    subprocess.run(["make"], cwd=folder, check=True, stdout=subprocess.DEVNULL)
+    return ExternalGame.load(folder)
 
 
 def shown(values: list[float], sign: str = "") -> str:
@@ -148,19 +170,19 @@ def shown(values: list[float], sign: str = "") -> str:
 
 def main() -> None:
     flags = parser(__doc__)
-    flags.add_argument("games", nargs="*", default=[*GAMES], help=", ".join(GAMES))
+    flags.add_argument("games", nargs="*", default=[*GAMES, STARTER], help=", ".join(GAMES))
     flags.add_argument("--seeds", type=int, default=10)
     flags.add_argument("--budget", type=int, default=1000)
     options = flags.parse_args()
     seeds, budget = (2, 100) if options.tiny else (options.seeds, options.budget)
     heading("Game", "What matters", "Memory off", "Memory on", "Gain", "Teams that use memory")
     for name in options.games:
-        game = GAMES[name]
-        runs = [[evolved(game, it, seed, budget) for seed in range(seeds)] for it in (False, True)]
+        needs = GAMES[name].needs if name in GAMES else "Not known"
+        runs = [[evolved(name, it, seed, budget) for seed in range(seeds)] for it in (False, True)]
         off, on = ([run.validation.mean for run in each] for each in runs)
         gains = [ours - theirs for ours, theirs in zip(on, off, strict=True)]
         users = sum(bool(memory_in(run.team.trees)) for run in runs[1])
-        row(name, game.needs, shown(off), shown(on), shown(gains, "+"), f"{users} of {seeds}")
+        row(name, needs, shown(off), shown(on), shown(gains, "+"), f"{users} of {seeds}")
 
 
 if __name__ == "__main__":

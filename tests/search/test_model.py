@@ -142,3 +142,17 @@ def test_a_listening_team_plays_alike_and_keeps_an_even_sample():
     assert 12 <= len(values) <= 25
     assert min(values) < 100 < 900 < max(values)
     assert all(heard.readings.keys() == {"a"} for heard in decisions_of(copy))
+
+
+def test_teams_that_read_no_memory_are_as_alike_as_in_a_language_without_it():
+    def likeness(language, *texts):
+        _, situations = sample(Random(0), language)
+        teams = tuple(Team.parse(f"def a(): return {it}", language).trees for it in texts)
+        (model := Model(situations, {})).add([Record(0, teams, ((1.0,), (2.0,)))])
+        return model.likeness[0, 1]
+
+    remembering = Language.from_dict(LANGUAGE.to_dict() | {"memory": True})
+    plain = "fight if a > 40 else hide", "fight if a > 45 else hide"
+    assert likeness(remembering, *plain) == pytest.approx(likeness(LANGUAGE, *plain))
+    opposed = "fight if doing(fight) else hide", "hide if doing(fight) else fight"
+    assert likeness(remembering, *opposed) < 0.5

@@ -26,7 +26,12 @@ _RARE, _ROOT = 0.02, 0.5
 
 class Phenotypes:
     def __init__(self, situations: Situations) -> None:
-        self._situations, self._kinds = situations, _kinds_of_situation(situations)
+        self._situations, words = situations, situations.space.language.nodes
+        self._memory = [situations.piece(node) for node in words if node.is_memory]
+        self._words_read: dict[Piece, frozenset[Piece]] = {}
+        # Memory stays out of the principal components, where it would crowd out the game's sensors.
+        recalled = [(it.values - it.values.mean()) / (it.values.std() or 1) for it in self._memory]
+        self._kinds = np.column_stack([_kinds_of_situation(situations), *recalled]) / SIZE
         nodes = situations.space.whole_language.nodes
         # An action has a column of its own, and more for each of its arguments.
         self._columns: dict[tuple[str, int, object], int] = {}
@@ -52,11 +57,22 @@ class Phenotypes:
         taken = csc_array((np.ones(len(rows)), rows, count * np.arange(SIZE + 1)), shape)
         totals = (taken @ self._kinds).reshape(count, len(actions), -1)
         totals /= (totals[:, :, :1] + _RARE) ** _ROOT
+        if self._memory:
+            # What a team does bears no relation to a word that it does not read, except by chance.
+            read = [frozenset[Piece]().union(*map(self._memory_in, plan)) for plan in plans]
+            is_read = np.array([[word in words for word in self._memory] for words in read])
+            totals[:, :, -len(self._memory) :] *= is_read[:, None, :]
         return np.asarray(actions.T @ totals).reshape(count, -1)
 
     def advantages(self, slope: Values) -> Values:
         """What each action is worth in each situation, given the worth of each feature."""
         return self._kinds @ (self._described_actions() @ slope.reshape(len(self._columns), -1)).T
+
+    def _memory_in(self, piece: Piece) -> frozenset[Piece]:
+        if piece not in self._words_read:
+            own = frozenset([piece] * piece.node.is_memory)
+            self._words_read[piece] = own.union(*map(self._memory_in, piece.arguments))
+        return self._words_read[piece]
 
     def _described_actions(self) -> Values:
         if new := self._situations.actions[len(self._actions) :]:
@@ -78,7 +94,7 @@ class Phenotypes:
 
 
 def _kinds_of_situation(situations: Situations) -> Values:
-    """A column of ones, the principal components of the sensors, who decides, and the memory."""
+    """A column of ones, the principal components of the sensors, and who decides."""
     columns = [np.zeros(SIZE)]
     for sensor in situations.sensors:
         if sensor.node.type == CONDITION:
@@ -97,8 +113,4 @@ def _kinds_of_situation(situations: Situations) -> Values:
         turns = _WHO * np.equal.outer(situations.turns, np.arange(space.size))
         own = turns[:, :, None] * table[:, None, : _KINDS_FOR_A_CLASS if space.owners else 1]
         table = np.column_stack([table, own.reshape(SIZE, -1)])
-    # These stay out of the principal components, where they would crowd out the game's sensors.
-    for node in (node for node in space.language.nodes if node.is_memory):
-        values = situations.piece(node).values.astype(float)
-        table = np.column_stack([table, (values - values.mean()) / (values.std() or 1)])
-    return np.ascontiguousarray(table / SIZE)
+    return np.ascontiguousarray(table)
