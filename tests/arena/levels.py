@@ -73,3 +73,26 @@ def maze(rooms, seed=0):
         else:
             path.pop()
     return walls
+
+
+def int_grid(name, values, names=("wall",), grid=32):
+    """An IntGrid layer of LDtk, with its definition under the key `definition`."""
+    listed = [{"value": at, "identifier": each} for at, each in enumerate(names, 1)]
+    layer = ldtk_layer(name, "IntGrid", grid, intGridCsv=values.ravel().tolist())
+    return layer | {"definition": {"intGridValues": listed[::-1]}}
+
+
+def ldtk_layer(name, kind, grid=32, **more):
+    size = {"__cWid": 640 // grid, "__cHei": 480 // grid, "__gridSize": grid}
+    return {"__identifier": name, "__type": kind, "layerDefUid": sum(name.encode()), **size, **more}
+
+
+def ldtk_level(name, *layers):
+    return {"identifier": name, "pxWid": 640, "pxHei": 480, "layerInstances": layers}
+
+
+def ldtk_project(*levels, tilesets=(), **more):
+    layers = [layer for each in levels for layer in each["layerInstances"]]
+    defined = {it["layerDefUid"]: it.get("definition", {}) for it in layers}
+    defs = {"layers": [{"uid": uid, **it} for uid, it in defined.items()], "tilesets": tilesets}
+    return json.dumps({"jsonVersion": "1.5.3", "defs": defs, "levels": levels, **more})

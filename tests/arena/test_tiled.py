@@ -16,8 +16,8 @@ from pytest import approx
 from fireteam import InputError, MatchScenario, Scenario, evaluate
 from fireteam.arena import Map
 from fireteam.arena._building import build_flag_world, build_world
+from fireteam.arena._levels.document import zstd
 from fireteam.arena._navigation import Grid, wall_area
-from fireteam.arena._tiled.document import zstd
 from tests.arena.levels import (
     BLOCK,
     HEALTH,

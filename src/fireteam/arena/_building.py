@@ -10,7 +10,13 @@ from numpy.typing import NDArray
 
 from fireteam._flags import STATES, Routine, split_rows
 from fireteam.arena._codes import ENEMY, MAX_UPDATES, TEAM, UPDATES_A_SECOND, ItemKind, Weapon
-from fireteam.arena._fitting import check_capacity, check_layout, flag_stands, reachable_nodes
+from fireteam.arena._fitting import (
+    check_capacity,
+    check_layout,
+    explored_nodes,
+    flag_stands,
+    reachable_nodes,
+)
 from fireteam.arena._flag_rules import FlagRules, ShortMatchRules, for_two_sides
 from fireteam.arena._layout import Base, Layout, Point
 from fireteam.arena._navigation import Grid
@@ -119,8 +125,10 @@ def _set_nodes(world: World, layout: Layout, grid: Grid, reachable: NDArray[np.b
     world.node_spacing, world.columns, world.rows = layout.node_spacing, layout.columns, layout.rows
     nodes = len(reachable)
     world.is_reachable[:nodes] = reachable
-    world.reachable_count = int(reachable.sum())
-    world.reachable_nodes[: world.reachable_count] = np.flatnonzero(reachable)
+    # The engine uses this list only to choose where an explorer goes.
+    explored = explored_nodes(layout, grid, reachable)
+    world.reachable_count = len(explored)
+    world.reachable_nodes[: len(explored)] = explored
     if grid.has_cover:
         # SciPy is slow to import, and a map without cover never needs it.
         from fireteam.arena._routes import set_routes

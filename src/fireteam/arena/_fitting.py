@@ -90,6 +90,14 @@ def reachable_nodes(layout: Layout, grid: Grid, radius: float) -> NDArray[np.boo
     return np.asarray(grid.free & (labels == main), dtype=bool)
 
 
+def explored_nodes(layout: Layout, grid: Grid, reachable: NDArray[np.bool_]) -> NDArray[np.intp]:
+    """List the nodes that exploring leads to."""
+    if layout.exploring_range is None:
+        return np.flatnonzero(reachable)
+    homes = [grid.entrance(side.starts[0]) for side in (layout.team, layout.enemy)]
+    return np.flatnonzero(grid.walks_from_midway(homes) <= layout.exploring_range)
+
+
 def _lack_of_room(layout: Layout, grid: Grid, radius: float, point: Point) -> str | None:
     alone = np.array([point])
     if not (0 <= point[0] <= layout.width and 0 <= point[1] <= layout.height):

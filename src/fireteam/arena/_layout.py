@@ -7,8 +7,8 @@ from typing import Annotated, NamedTuple, Self
 import pydantic
 
 from fireteam._errors import InputError, quote
-from fireteam.arena._codes import MAX_ITEMS, MAX_NODES, MAX_WALLS
-from fireteam.storage._settings import Number, PublicSettings, Settings, setting
+from fireteam.arena._codes import MAX_ITEMS, MAX_NODES, MAX_UPDATES, MAX_WALLS
+from fireteam.storage._settings import Integer, Number, PublicSettings, Settings, setting
 
 MAX_EXTENT = 10_000
 
@@ -87,6 +87,12 @@ class Layout(PublicSettings):
     width: Number = setting(..., "pixels", 1, MAX_EXTENT)
     height: Number = setting(..., "", 1, MAX_EXTENT)
     node_spacing: Number = setting(20, "of the navigation grid", 1, MAX_EXTENT)
+    exploring_range: Number | None = setting(
+        None, "explorers keep within this walk of the place midway between the sides", 1, 10**6
+    )
+    max_updates: Integer | None = setting(
+        None, "raises the scenario's default to this", 1, MAX_UPDATES
+    )
     team: Base
     enemy: Base
     items: ItemPlaces = ItemPlaces()

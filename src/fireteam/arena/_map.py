@@ -53,15 +53,17 @@ class Map(Layout):
         walls: Sequence[str] = (),
         scale: float | None = None,
     ) -> Self:
-        """Read a built-in map, or a TOML, Tiled or Raven file.
+        """Read a built-in map, or a TOML, Tiled, LDtk or Raven file.
 
-        What is guessed or added for a Tiled map is logged as a warning of the logger `fireteam`.
+        What is guessed or added for a level is logged as a warning of the logger `fireteam`.
 
         Args:
             name_or_path: A built-in map's name, or a file. Its ending says what kind it is.
+                `world.ldtk#Cave` names one level of an LDtk project.
             folder: The folder that a relative path starts from.
-            walls: For Tiled, the names of the solid layers. By default they are guessed.
-            scale: For Tiled, the arena's pixels to one of the map's. By default it is chosen
+            walls: For Tiled and LDtk, the solid layers, or kinds in them as `"Layer/kind"`. By
+                default, whatever the level marks as solid.
+            scale: For those too, the arena's pixels to one of the map's. By default it is chosen
                 so that agents fit the corridors.
 
         Returns:

@@ -104,6 +104,14 @@ class Grid:
 
         return np.asarray(dijkstra(self.graph, indices=nodes), dtype=float)
 
+    def walks_from_midway(self, ends: list[int]) -> NDArray[np.float64]:
+        """Return the length of each node's path from the middle of the path between two nodes."""
+        # A grid has many paths of one length, so this takes the straightest of them.
+        aside = np.hypot(*(self.points - self.points[ends].mean(axis=0)).T)
+        costs = self.distances_to(ends).max(axis=0) + aside / 100
+        # Rounding makes every machine break ties alike.
+        return self.distances_to([int(costs.round(3).argmin())]).ravel().round(3)
+
     @cached_property
     def graph(self) -> "csr_array[np.float64]":
         """The length of each clear step between two neighbouring nodes."""

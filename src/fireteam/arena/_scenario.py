@@ -9,12 +9,12 @@ import pydantic
 
 from fireteam._errors import InputError, quote
 from fireteam.arena._map import Map
-from fireteam.arena._map_files import TiledOptions, is_from_editor, is_tiled
+from fireteam.arena._map_files import LevelOptions, is_from_editor, is_level
 from fireteam.storage._files import PathLike, checked_path, read_text
 from fireteam.storage._scenario import BaseScenario, is_a_map
 from fireteam.storage._settings import merge
 
-_OPTIONS = TiledOptions.model_fields.keys()
+_OPTIONS = LevelOptions.model_fields.keys()
 _LISTS = ("mix", "vary")
 
 
@@ -29,22 +29,22 @@ def _load_map(given: object) -> object:
 NamedMap = Annotated[Map, pydantic.BeforeValidator(_load_map)]
 
 
-def with_tiled_maps_read(settings: Mapping[str, Any], folder: PathLike = "") -> dict[str, Any]:
-    """Use up `walls` and `scale` by reading each Tiled map that the settings name."""
+def with_levels_read(settings: Mapping[str, Any], folder: PathLike = "") -> dict[str, Any]:
+    """Use up `walls` and `scale` by reading each level that the settings name."""
     options = {key: settings[key] for key in _OPTIONS if settings.get(key) not in (None, [], ())}
     rest = {key: value for key, value in settings.items() if key not in _OPTIONS}
     if not options:
         return rest
-    if not any(map(is_tiled, _named_maps(settings))):
+    if not any(map(is_level, _named_maps(settings))):
         raise InputError(
-            f"{' and '.join(options)}: this says how to read a Tiled map, "
-            "so name the Tiled file with it, as the map"
+            f"{' and '.join(options)}: this says how to read a Tiled map or an LDtk level, "
+            "so name that file with it, as the map"
         )
 
     def read(given: Any) -> Any:
         if isinstance(given, list | tuple):
             return [*map(read, given)]
-        return Map.load(given, folder, **options) if is_tiled(given) else given
+        return Map.load(given, folder, **options) if is_level(given) else given
 
     def with_maps(table: Any) -> Any:
         has_maps = isinstance(table, Mapping) and "map" in table
@@ -61,7 +61,7 @@ def _named_maps(settings: Mapping[str, Any]) -> list[Any]:
 
 
 class ArenaScenario(BaseScenario):
-    """A scenario with a map. It also takes `walls` and `scale`, for reading a Tiled map."""
+    """A scenario with a map. It also takes `walls` and `scale`, for reading a level."""
 
     map: NamedMap
 
@@ -88,8 +88,8 @@ class ArenaScenario(BaseScenario):
 
     @pydantic.model_validator(mode="before")
     @classmethod
-    def _read_tiled_maps(cls, given: Any) -> Any:
-        return with_tiled_maps_read(given) if isinstance(given, Mapping) else given
+    def _read_levels(cls, given: Any) -> Any:
+        return with_levels_read(given) if isinstance(given, Mapping) else given
 
     @classmethod
     def _share_with_file(cls, table: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
@@ -98,9 +98,9 @@ class ArenaScenario(BaseScenario):
             table |= {key: changes[key] for key in _OPTIONS & changes.keys()}
             return {key: value for key, value in changes.items() if key not in _OPTIONS}
         own = {key: table.pop(key) for key in _OPTIONS & table.keys()}
-        if any(map(is_tiled, _named_maps(table))):
+        if any(map(is_level, _named_maps(table))):
             table |= own
-        return own | changes if any(map(is_tiled, _named_maps(changes))) else changes
+        return own | changes if any(map(is_level, _named_maps(changes))) else changes
 
     @classmethod
     def _read(cls, path: Path) -> str:
@@ -117,7 +117,7 @@ class ArenaScenario(BaseScenario):
     @classmethod
     def _resolve_paths(cls, table: dict[str, Any], folder: Path) -> None:
         super()._resolve_paths(table, folder)
-        read = with_tiled_maps_read(table, folder)
+        read = with_levels_read(table, folder)
         table.clear()
         table |= read
         if isinstance(table.get("map"), str):

@@ -65,6 +65,7 @@ class MixedScenario(ArenaScenario, RunScenario):
     if TYPE_CHECKING:
         # Each game's rules declare it, with their own defaults.
         team: Any = None
+        max_updates: int = 0
 
     @property
     def team_size(self) -> int:
@@ -88,7 +89,9 @@ class MixedScenario(ArenaScenario, RunScenario):
             InputError: A setting is wrong.
         """
         unmixed = {"mix": {name: () for name in BaseMix.model_fields if name in changes}}
-        return super().replace(**merge(unmixed, changes))
+        copy = super().replace(**merge(unmixed, changes))
+        follows_map = "max_updates" not in changes and self.max_updates == self._usual_length()
+        return copy._with_usual_length() if follows_map else copy
 
     def environments(self) -> list[Self]:
         """Return a scenario for each combination of the mix. Games take them in turn."""
@@ -96,6 +99,20 @@ class MixedScenario(ArenaScenario, RunScenario):
 
     def _values(self, name: str) -> tuple[Any, ...]:
         return getattr(self.mix, name) or (getattr(self, name),)
+
+    def _usual_length(self) -> int:
+        """Return the default of `max_updates`, which a large map may raise."""
+        default: int = type(self).model_fields["max_updates"].default
+        return max(default, *(each.max_updates or 0 for each in self._values("map")))
+
+    def _with_usual_length(self) -> Self:
+        """Set it on a scenario that is still being made."""
+        vars(self)["max_updates"] = self._usual_length()
+        return self
+
+    @pydantic.model_validator(mode="after")
+    def _leave_time_to_meet(self) -> Self:
+        return self if "max_updates" in self.model_fields_set else self._with_usual_length()
 
     def _describe_views(self) -> str:
         """A class with a sight of its own does not use the scenario's view."""

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from fireteam._errors import quote
-from fireteam.arena._scenario import with_tiled_maps_read
+from fireteam.arena._scenario import with_levels_read
 from fireteam.cli._options import Seed, given
 
 
@@ -32,14 +32,12 @@ Walls = Annotated[
     list[str] | None,
     typer.Option(
         metavar="LAYER",
-        help="A solid layer of a Tiled map. Repeat it for several. [default: guessed]",
+        help="A solid layer of a level, or LAYER/KIND. Repeat it for several. [default: as marked]",
     ),
 ]
 Scale = Annotated[
     float | None,
-    typer.Option(
-        metavar="FACTOR", help="Multiplies a Tiled map's size. [default: so that agents fit]"
-    ),
+    typer.Option(metavar="FACTOR", help="Multiplies a level's size. [default: so that agents fit]"),
 ]
 
 
@@ -60,7 +58,7 @@ class BattleFlags:
             "--map",
             metavar="MAP",
             parser=_single,
-            help="open, pillars, rooms, or a TOML, Tiled or Raven file. [default: open]",
+            help="open, pillars, rooms, or a TOML, Tiled, LDtk or Raven file. [default: open]",
         ),
     ] = None
     walls: Walls = None
@@ -102,4 +100,4 @@ class StudyFlags(BattleFlags):
 
     def changes(self, table_of_lists: str = "vary") -> dict[str, Any]:
         # A study applies the entries of its lists one by one, apart from the other flags.
-        return with_tiled_maps_read(super().changes(table_of_lists))
+        return with_levels_read(super().changes(table_of_lists))

@@ -19,7 +19,10 @@ from fireteam.storage._files import write_bytes
 
 def draw(
     map_name: Annotated[
-        str, typer.Argument(metavar="MAP", help="A built-in map, or a file: TOML, Tiled or Raven.")
+        str,
+        typer.Argument(
+            metavar="MAP", help="A built-in map, or a file: TOML, Tiled, LDtk or Raven."
+        ),
     ],
     out: Annotated[
         Path, typer.Option(help="A new .png or .svg file, or an earlier drawing.")

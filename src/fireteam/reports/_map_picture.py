@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from fireteam._errors import InputError
-from fireteam.arena._fitting import check_layout, reachable_nodes
+from fireteam.arena._fitting import check_layout, explored_nodes, reachable_nodes
 from fireteam.arena._layout import Layout
 from fireteam.arena._navigation import Grid
 from fireteam.arena._rules import Rules
@@ -28,14 +28,17 @@ def draw_map(
     """Return the picture, and the first fault that keeps the default rules from playing the map."""
     radius = Rules().movement.radius
     grid = Grid(layout, radius)
-    nodes = grid.points[grid.free]
+    nodes, explored = grid.points[grid.free], grid.points[:0]
     try:
         check_layout(layout)
-        nodes = grid.points[reachable_nodes(layout, grid, radius)]
+        reachable = reachable_nodes(layout, grid, radius)
+        nodes = grid.points[reachable]
+        if layout.exploring_range:
+            explored = grid.points[explored_nodes(layout, grid, reachable)]
     except InputError as error:
         fault = fault or error
     shape = np.clip(layout.height / layout.width, 0.3, 1.2)
-    draw = partial(_draw, layout, nodes)
+    draw = partial(_draw, layout, nodes, explored)
     return picture(draw, (_INCHES + 1.5, _INCHES * shape + 0.5), file_format), fault
 
 
@@ -46,10 +49,12 @@ def draw_walls(layout: Layout, axes: "Axes") -> None:
         axes.plot(*np.transpose(points), color=INK, linewidth=1.5)
 
 
-def _draw(layout: Layout, nodes: np.ndarray, axes: "Axes") -> None:
+def _draw(layout: Layout, nodes: np.ndarray, explored: np.ndarray, axes: "Axes") -> None:
     # On a large map, marks of full size would hide each other.
     zoom = float(np.clip(_LARGE / max(layout.width, layout.height), 0.4, 1))
     axes.plot(*nodes.T, ".", color=SOFT, markersize=1.5 * zoom**2, label="navigation node")
+    if len(explored):
+        axes.plot(*explored.T, ".", color=INK, markersize=3 * zoom, label="explored")
     draw_walls(layout, axes)
     axes.fill([0, layout.width, layout.width, 0], [0, 0, layout.height, layout.height], **_OUTLINE)
     for (kind, places), mark in zip(layout.items, cycle(_ITEM_MARKS)):

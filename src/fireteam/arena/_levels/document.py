@@ -5,6 +5,7 @@ import re
 import sys
 import zlib
 from functools import cached_property
+from statistics import mode
 from typing import Annotated, Any, Literal
 
 import numpy as np
@@ -32,7 +33,25 @@ _GlobalId = Annotated[int, pydantic.Field(ge=0, lt=1 << 32)]
 
 def word(text: str) -> str:
     """Spell a class or a property's name as the arena does: `Team Start` is `team_start`."""
-    return re.sub(r"[\s-]+", "_", text.strip().lower())
+    return re.sub(r"[\s-]+|(?<=[a-z])(?=[A-Z])", "_", text.strip()).lower()
+
+
+def _flattened(given: Any) -> dict[str, Any]:
+    """Index properties by name. The members of one that is a class count as properties too."""
+    # Before Tiled 1.2, JSON held them as one object, as it still does a class's members.
+    if not isinstance(given, dict):
+        # A reference's number or a file's name would pass for a switch.
+        plain = (
+            each for each in given or () if each.get("type") not in ("object", "file", "color")
+        )
+        given = {each["name"]: each.get("value") for each in plain}
+    flat: dict[str, Any] = {}
+    for name, value in given.items():
+        if isinstance(value, dict):
+            flat |= _flattened(value)
+        elif not isinstance(value, list):
+            flat[word(name)] = value
+    return flat
 
 
 class Part(pydantic.BaseModel):
@@ -45,14 +64,7 @@ class Part(pydantic.BaseModel):
     @pydantic.field_validator("properties", mode="before")
     @classmethod
     def _index_by_name(cls, given: Any) -> Any:
-        # Before Tiled 1.2, JSON held them as one object.
-        if not isinstance(given, dict):
-            given = {each["name"]: each.get("value") for each in given or ()}
-        return {word(name): value for name, value in given.items()}
-
-    def switches(self) -> set[str]:
-        """Return the names of the properties that are true."""
-        return {name for name, value in self.properties.items() if str(value).lower() == "true"}
+        return _flattened(given)
 
 
 class Point(pydantic.BaseModel):
@@ -104,6 +116,11 @@ class Layer(Part, Chunk):
     chunks: list[Chunk] = []
     objects: list[Object] = []
     layers: list["Layer"] = []
+    # Only LDtk has these. An IntGrid holds meanings, and an automatic layer artwork made from them.
+    cell_size: _Count = 0
+    tileset: "Tileset | None" = None
+    is_int_grid: bool = False
+    is_automatic: bool = False
 
     @cached_property
     def tiles(self) -> list[tuple[complex, NDArray[np.uint32]]]:
@@ -149,7 +166,20 @@ class Tile(_Typed):
     objectgroup: Layer | None = None
 
 
-class Tileset(pydantic.BaseModel):
+class _WangTile(pydantic.BaseModel):
+    tileid: int
+    # Before Tiled 1.5, XML had a single number here, and terrains had no properties.
+    wangid: list[int] | str = []
+
+
+class WangSet(pydantic.BaseModel):
+    """Terrains, and for each tile those at its corners and edges, counted from 1."""
+
+    colors: list[Part] = []
+    wangtiles: list[_WangTile] = []
+
+
+class Tileset(Part):
     firstgid: _GlobalId = 1
     source: str = ""
     tilewidth: _Pixels = 0
@@ -159,6 +189,7 @@ class Tileset(pydantic.BaseModel):
     tilerendersize: str = "tile"
     fillmode: str = "stretch"
     tiles: list[Tile] = []
+    wangsets: list[WangSet] = []
 
     @pydantic.model_validator(mode="before")
     @classmethod
@@ -177,6 +208,27 @@ class Tileset(pydantic.BaseModel):
     def by_id(self) -> dict[int, Tile]:
         return {tile.id: tile for tile in self.tiles}
 
+    @cached_property
+    def terrains(self) -> dict[int, Part]:
+        """For each tile, the terrain that covers most of it."""
+        return {
+            tile.tileid: each.colors[mode(numbers) - 1]
+            for each in self.wangsets
+            for tile in each.wangtiles
+            if isinstance(tile.wangid, list)
+            if (numbers := [number for number in tile.wangid if 0 < number <= len(each.colors)])
+        }
+
+
+class _PropertyType(Part):
+    properties: dict[str, Any] = pydantic.Field(default={}, validation_alias="members")
+
+
+class TiledProject(pydantic.BaseModel):
+    """It alone holds the default properties of each class."""
+
+    types: list[_PropertyType] = pydantic.Field(default=[], validation_alias="propertyTypes")
+
 
 class Template(pydantic.BaseModel):
     object: Object
@@ -192,3 +244,11 @@ class TiledMap(Part):
     tileheight: Annotated[_Pixels, pydantic.Field(ge=1)]
     tilesets: list[Tileset] = []
     layers: list[Layer] = []
+    # A level of LDtk need not be a whole number of tiles in size.
+    pixels: Point | None = None
+
+    @property
+    def size(self) -> complex:
+        if self.pixels:
+            return complex(self.pixels.x, self.pixels.y)
+        return complex(self.width * self.tilewidth, self.height * self.tileheight)

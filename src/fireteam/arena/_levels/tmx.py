@@ -6,6 +6,7 @@ from xml.etree.ElementTree import Element, fromstring
 _LAYERS = {"layer": "tilelayer"} | {tag: tag for tag in ("objectgroup", "imagelayer", "group")}
 # Each of these children is an entry in a list of its parent.
 _LISTS = {"tileset": "tilesets", "tile": "tiles", "object": "objects", "chunk": "chunks"}
+_LISTS |= {"wangset": "wangsets", "wangcolor": "colors"}
 
 
 def parse_tmx(text: str) -> dict[str, Any]:
@@ -21,6 +22,10 @@ def _table(element: Element) -> dict[str, Any]:
         match child.tag:
             case "objectgroup" if element.tag == "tile":
                 table["objectgroup"] = _table(child)
+            case "wangtile":
+                numbers = child.get("wangid", "")
+                tile = child.attrib | {"wangid": numbers.split(",") if "," in numbers else numbers}
+                table.setdefault("wangtiles", []).append(tile)
             case tag if tag in _LAYERS:
                 table.setdefault("layers", []).append(_table(child) | {"type": _LAYERS[tag]})
             case tag if tag in _LISTS:
@@ -34,7 +39,9 @@ def _attributes(child: Element) -> dict[str, Any]:
     """Return what JSON has in the parent in place of this child."""
     match child.tag:
         case "properties":
-            return {"properties": [{"value": each.text} | each.attrib for each in child]}
+            return {"properties": [each.attrib | {"value": _value(each)} for each in child]}
+        case "wangsets":
+            return _table(child)
         case "data":
             encoding, chunks = child.get("encoding"), child.findall("chunk")
             return {
@@ -52,6 +59,12 @@ def _attributes(child: Element) -> dict[str, Any]:
         case "tileoffset":
             return {"tileoffset": child.attrib}
     return {}
+
+
+def _value(element: Element) -> object:
+    if element.get("type") == "class":
+        return {each.attrib["name"]: _value(each) for each in element.findall("properties/*")}
+    return None if element.get("type") == "list" else element.get("value", element.text or "")
 
 
 def _data(element: Element, encoding: str | None) -> str | list[int]:

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fireteam.arena._tiled.document import FLIP_ACROSS, FLIP_DIAGONAL, FLIP_DOWN, Object
-from fireteam.arena._tiled.files import Sprite
+from fireteam.arena._levels.document import FLIP_ACROSS, FLIP_DIAGONAL, FLIP_DOWN, Object
+from fireteam.arena._levels.files import Sprite
 
 Points = NDArray[np.complex128]
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import shapely
 
-from fireteam.arena._tiled.shapes import Outline, Points, stretched
+from fireteam.arena._levels.shapes import Outline, Points, stretched
 
 # Coordinates are rounded to this, since TMX keeps fewer digits than JSON and a turn adds noise.
 _PRECISION = 0.01
@@ -34,7 +34,7 @@ def as_drawn(outlines: Sequence[Outline]) -> dict[str, list[Any]]:
             continue
         if not outline.is_closed:
             walls["lines"].append(points)
-        elif len(set(points)) > 2:
+        elif len(set(points)) > 2 and not _is_flat(outline.points):
             walls["polygons"].append(points)
         else:
             walls["lines"].append([*dict.fromkeys(points)])
@@ -63,6 +63,11 @@ def leave_narrow_gaps(
     half = width / 2 - _PRECISION
     roomy = space.buffer(-half, join_style="mitre").buffer(half, join_style="mitre")
     return space.area - roomy.area > half**2
+
+
+def _is_flat(points: Points) -> bool:
+    spokes = points - points[0]
+    return not (spokes * spokes[np.abs(spokes).argmax()].conjugate()).imag.round(6).any()
 
 
 def _union(polygons: Sequence[Any]) -> shapely.Geometry:

@@ -1,4 +1,4 @@
-"""Making the arena's map from a Tiled map: its size, its scale, and whatever it lacks."""
+"""Making the arena's map from a level: its size, its scale, and whatever it lacks."""
 
 import math
 from collections.abc import Sequence
@@ -10,11 +10,11 @@ import numpy as np
 from fireteam._errors import InputError, quote
 from fireteam.arena._codes import MAX_NODES
 from fireteam.arena._layout import MAX_EXTENT, Layout, Reading
+from fireteam.arena._levels import walls
+from fireteam.arena._levels.contents import ITEMS, Contents
+from fireteam.arena._levels.files import Files
+from fireteam.arena._levels.shapes import Outline, Points, stretched
 from fireteam.arena._placement import Site
-from fireteam.arena._tiled import walls
-from fireteam.arena._tiled.contents import ITEMS, Contents
-from fireteam.arena._tiled.files import Files
-from fireteam.arena._tiled.shapes import Outline, Points, stretched
 from fireteam.storage._settings import validate
 
 _SIDES = ("team", "enemy")
@@ -31,16 +31,19 @@ _WORTH_DOUBLING = 1.25
 _MOST_DOUBLINGS = 2
 
 
-def read_tiled(path: Path, layers: Sequence[str], scale: float | None) -> Reading:
-    files = Files(path)
+def read_level(path: Path, name: str, layers: Sequence[str], scale: float | None) -> Reading:
+    """Read a Tiled map, or the level of an LDtk project that has the `name`, or else its first."""
+    files = Files(path, name)
     try:
         if files.map.orientation != "orthogonal":
             raise InputError(
                 f"{quote(files.map.orientation)} maps are not supported, only orthogonal ones"
             )
-        level = _Level(files, Contents(files, layers), path.name)
+        level = _Level(files, Contents(files, layers), files.name)
         if level.contents.is_for_the_arena:
-            return Reading(level.at_scale(scale or 1), scale or 1, files.notes)
+            site = level.site(scale or 1)
+            layout, notes = site.for_meeting(site.layout)
+            return Reading(layout, scale or 1, files.notes + notes)
         scale, site = (scale, level.site(scale)) if scale else level.choose_scale()
     except InputError as error:
         # What could not be read may be why nothing was found.
@@ -54,7 +57,8 @@ def read_tiled(path: Path, layers: Sequence[str], scale: float | None) -> Readin
         layout, notes = site.completed()
     except InputError as error:
         return Reading(site.layout, scale, files.notes, InputError(f"{path}: {error}"))
-    return Reading(layout, scale, files.notes + notes)
+    layout, more = site.for_meeting(layout)
+    return Reading(layout, scale, files.notes + notes + more)
 
 
 class _Level:
@@ -62,8 +66,8 @@ class _Level:
         self.contents, self._tiled, self._name = contents, files.map, name
         self._outlines = contents.outlines + [
             strip
-            for offset, cells in contents.cells
-            for strip in walls.strips(cells, contents.grid, offset)
+            for home, cells in contents.cells
+            for strip in walls.strips(cells, home.grid, home.offset)
         ]
         self.origin, self._size = self._bounds()
 
@@ -77,7 +81,7 @@ class _Level:
             not contents.has_starts
             or walls.leave_narrow_gaps(self._outlines, self.origin, self._size, _TILE)
         )
-        scale = _TILE / min(contents.grid.real, contents.grid.imag) if by_tiles else 1
+        scale = _TILE / min(contents.tile.real, contents.tile.imag) if by_tiles else 1
         while scale * diagonal < _SHORTEST_DIAGONAL:
             scale *= 2
         if scale * diagonal > _LONGEST_DIAGONAL:
@@ -100,7 +104,8 @@ class _Level:
             cells = places.real // grid.real + 1j * (places.imag // grid.imag)
             return np.isin(cells, self.contents.painted)
 
-        return Site(self.at_scale(scale), is_painted)
+        spawns = [walls.rounded((each - self.origin) * scale) for each in self.contents.spawns]
+        return Site(self.at_scale(scale), is_painted, spawns)
 
     def at_scale(self, scale: float) -> Layout:
         """Build the map with the starts that it marks, which may be none."""
@@ -125,6 +130,7 @@ class _Level:
         else:
             table["walls"], spacing = walls.merged(outlines, size), self._spacing(scale, size)
         table["node_spacing"] = self._tiled.properties.get("node_spacing", spacing)
+        table["exploring_range"] = self._tiled.properties.get("exploring_range")
         layout = validate(Layout, table, None)
         # A map is checked to have starts, so an unmarked side had a placeholder until now.
         unmarked = (side for side in _SIDES if not self._marks(f"{side}_start", scale))
@@ -138,7 +144,7 @@ class _Level:
 
     def _spacing(self, scale: float, size: tuple[float, float]) -> float:
         """Put a node in the middle of each tile if that finds every path. It makes few nodes."""
-        tile = self.contents.grid.real * scale
+        tile = self.contents.tile.real * scale
         columns, rows = (math.ceil(side / tile) for side in size)
         is_crowded = _least_spacing(size) > _SPACING
         if 18 <= tile <= 64 and columns * rows <= MAX_NODES and (is_crowded or self._is_on_grid()):
@@ -147,7 +153,7 @@ class _Level:
 
     def _is_on_grid(self) -> bool:
         """Say whether all walls follow the lines of a grid of square tiles."""
-        grid = self.contents.grid
+        grid = self.contents.tile
         if grid.real != grid.imag or not self._outlines:
             return False
         points = np.concatenate([each.points for each in self._outlines]) / grid.real
@@ -157,7 +163,7 @@ class _Level:
     def _bounds(self) -> tuple[complex, complex]:
         """Return the origin and size. An infinite map outgrows its stated size by whole chunks."""
         contents, tiled = self.contents, self._tiled
-        stated = complex(tiled.width * tiled.tilewidth, tiled.height * tiled.tileheight)
+        stated = tiled.size
         cells = [contents.painted, contents.painted + 1 + 1j]
         marks = np.array([place for places in contents.marks.values() for place in places])
         shapes = [each.points for each in contents.outlines]
