@@ -122,6 +122,12 @@ def test_a_godot_script_that_reads_the_clock_is_named_also_beside_a_fault(monkey
     assert (unfit.is_fit, unfit.findings) == (False, findings)
 
 
+def test_a_run_takes_an_error_that_is_listed_in_the_games_file_later():
+    program().replace(known_errors=["no sound"]).evolve(threads=1, out="run")
+    Path("game.toml").write_text(f'known_errors = ["no path"]{FILE}')
+    assert ExternalGame.load("run/scenario.toml").known_errors == ("no sound", "no path")
+
+
 def test_the_check_counts_its_games_apart_from_a_few_repeats():
     played = count()
     found = fireteam.check(game(seed_of=lambda seed: (next(played), seed)[1]))

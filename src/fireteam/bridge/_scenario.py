@@ -78,11 +78,17 @@ def _holds_game(folder: Path, table: Mapping[str, Any]) -> bool:
     return any(os.path.isfile(folder / name) for name in names)  # noqa: PTH113 (It never raises.)
 
 
-def _present_rules(folder: Path, file: object) -> dict[str, Any]:
-    """A user raises the version in the game's own file, and not in each run's copy of it."""
+def _present_settings(folder: Path, copy: Mapping[str, Any]) -> dict[str, Any]:
+    """A user raises the version and lists errors in the game's own file, not in a run's copy."""
+    file = copy.get("file")
     if not (isinstance(file, str) and checked_path(folder / file).is_file()):
         return {}
-    return {"rules_version": read_table(folder / file).get("rules_version", 1)}
+    own = read_table(folder / file)
+    kept, errors = (table.get("known_errors", []) for table in (copy, own))
+    # Anything but a list is passed on, and is refused with the other settings.
+    if isinstance(kept, list) and isinstance(errors, list):
+        errors = kept + [text for text in errors if text not in kept]
+    return {"rules_version": own.get("rules_version", 1), "known_errors": errors}
 
 
 def _absolute(given: object) -> object:
@@ -250,7 +256,7 @@ class ExternalGame(RunScenario):
         own = table.get("folder", ".")
         if isinstance(own, list) and own and all(isinstance(each, str) for each in own):
             own = next((it for it in own if _holds_game(folder / it, table)), own[-1])
-            table |= _present_rules(folder / own, table.get("file"))
+            table |= _present_settings(folder / own, table)
         if isinstance(own, str):
             table["folder"] = folder / own
         if isinstance(table.get("opponent"), str):
