@@ -5,7 +5,7 @@ import pytest
 from scipy import stats
 
 from fireteam.experiments.comparing._comparison import of_games, of_runs
-from fireteam.statistics._intervals import Interval, paired_difference
+from fireteam.statistics._intervals import Interval, paired_difference, telling_form
 
 TRIES = 400
 
@@ -71,3 +71,21 @@ def test_teams_that_never_differ_are_not_proved_equal():
 )
 def test_a_figure_is_rounded_to_suit_its_interval(interval, text):
     assert f"{interval}" == text
+
+
+@pytest.mark.parametrize(
+    ("values", "texts"),
+    [
+        ([-1004.21, -1000.19], ["-1004.2", "-1000.2"]),
+        ([0.123456, 0.9], ["0.123", "0.9"]),
+        ([25000.0], ["25000"]),
+        ([1e6 + 0.001, 1e6 + 0.002], ["1000000.001", "1000000.002"]),
+        ([0.1 + 0.2, 0.3], ["0.3", "0.3"]),
+    ],
+)
+def test_values_get_the_digits_in_which_they_differ(values, texts):
+    assert [format(value, telling_form(values)) for value in values] == texts
+
+
+def test_a_mean_has_the_digits_that_its_margin_can_tell():
+    assert Interval(-1000.25, -1000.27, -1000.23).describe() == "-1000.25 ± 0.02"

@@ -8,10 +8,11 @@ import pytest
 
 from fireteam import InputError, StopSearch, report
 from fireteam.experiments.galleries._covering import covering
+from fireteam.experiments.galleries._result import GalleryRecord
 from fireteam.own_game import OwnGame
 from fireteam.runs._outcomes import Outcomes
 from fireteam.search._trials import Results
-from fireteam.trees import Team
+from fireteam.trees import Team, decide
 from fireteam.trees._playbook import Playbook
 from tests.folders import contents
 from tests.galleries.skirmish import LANGUAGE, play
@@ -75,9 +76,65 @@ def test_no_game_that_chose_a_team_is_among_those_that_measure_it(unchecked):
     game = OwnGame(LANGUAGE, lambda team, seed: games.append(seed) or play(team, seed), processes=1)
     found = game.gallery(search={"budget": 600}, tiers=0.7, **SMALL)
     searched = found.summary()["games_played"]
-    last = len({each.team for each in found.playbook.plays}) * 10
-    assert min(games[:searched]) >= 10 > max(games[searched : searched + 10 * len(found.teams)])
-    assert not set(games[-last:]) & set(games[:-last])
+    # The plays are judged last, with the control, which may be one of them.
+    judging = set(games[-10:])
+    last = sum(seed in judging for seed in games)
+    assert last // 10 - len({each.team for each in found.playbook.plays}) in (0, 1)
+    assert set(games[-last:]) == judging
+    # The play-off comes between the search and the measuring, and has games of its own.
+    measuring = next(at for at, seed in enumerate(games) if seed < 10)
+    assert measuring > searched
+    assert max(games[measuring : measuring + 10 * len(found.teams)]) < 10
+    assert not set(games[searched:measuring]) & {*games[:searched], *games[measuring:]}
+
+
+def test_the_best_team_is_the_one_that_wins_most_though_another_scores_more(tmp_path):
+    def stylish(score, measures):
+        return 100 * measures["attacks"] + measures["moves"] + score, measures | {
+            "won": measures["moves"] < 6
+        }
+
+    found = changed(stylish).gallery(
+        search={"budget": 800}, measures=["moves"], out=tmp_path, **SMALL
+    )
+    best = found.teams[0]
+    assert best.win_rate == max(each.win_rate for each in found.teams) > 0.5
+    assert best.score < max(each.score for each in found.teams)
+    assert best.team == found.playbook.plays[0].team == Team.load(tmp_path / "best.team", LANGUAGE)
+    assert str(found).startswith("The best team beats its control: it wins")
+
+
+def test_a_cell_that_looks_better_than_the_best_team_is_in_the_playbook():
+    def lucky(team, seed):
+        """Strafing wins all the games that measure the map, and fewer of any others."""
+        (action,) = decide(team.trees[0], {"gap": 50})
+        won = seed < 50 or seed % 10 < 6 if action == "strafe" else seed % 10 < 9
+        return won, {"moves": ["stab", "snipe", "strafe", "hide"].index(action)}
+
+    game = OwnGame(LANGUAGE, lucky, processes=1)
+    found = game.gallery(search={"budget": 600}, validation_games=50, plays=2)
+    best, top = found.teams[0], max(found.teams, key=lambda each: each.win_rate)
+    assert (best.win_rate, top.win_rate) == (0.9, 1)
+    assert [play.team for play in found.playbook.plays[:2]] == [best.team, top.team]
+
+
+@pytest.mark.parametrize(
+    ("changes", "ends"),
+    [
+        ({"measures": {"range": 2, "moves": 1}}, ["(range 1)", "(range 2)"]),
+        ({"win_rate": 0.25}, ["(wins 50.0%)", "(wins 25.0%)"]),
+        ({}, ["(variant 1)", "(variant 2)"]),
+    ],
+)
+def test_different_plays_have_different_descriptions(found, changes, ends):
+    stored = found._record.model_dump() | {"tiers": []}
+    first = stored["plays"]["all-round"] | {"measures": {"range": 1, "moves": 1}, "win_rate": 0.5}
+    stored["plays"] = {"first": first, "second": first | {"text": "another"} | changes}
+    record = GalleryRecord.model_validate(stored)
+    assert [play.about for play in record.plays.values()] == [
+        f"{first['about']} {it}" for it in ends
+    ]
+    assert GalleryRecord.model_validate(record.model_dump()) == record
 
 
 def test_a_stopped_gallery_goes_on_to_the_same_folder(tmp_path):
@@ -106,7 +163,7 @@ def test_a_stopped_gallery_goes_on_to_the_same_folder(tmp_path):
 @pytest.mark.parametrize(
     ("file", "old", "new"),
     [
-        ("checkpoint.json", '"baseline"', '"base"'),
+        ("checkpoint.json", '"record":', '"record":"none","was":'),
         ("checkpoint.json", '"measures":["', '"measures":["more","'),
         ("gallery.json", '"games"', '"g"'),
     ],

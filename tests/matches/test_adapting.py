@@ -4,7 +4,7 @@ import json
 import pytest
 
 from fireteam import InputError, MatchScenario
-from fireteam._flags import STATES
+from fireteam._flags import ROLES, STATES
 from fireteam.adaptation import TeamLearner, load_learner
 from fireteam.matches._adapting import adapt
 from fireteam.runs._progress import Observer
@@ -162,3 +162,13 @@ def test_a_control_changes_no_run_and_can_be_added_later(tmp_path):
     # Even `random` has a control that is not a copy of itself.
     assert all(run.control.capture_seconds != run.capture_seconds for run in whole.runs)
     assert [run.control.side for run in whole.runs] == ["red", "blue"]
+
+
+def test_the_frozen_control_plays_as_the_table_that_the_learner_began_with(tmp_path):
+    (tmp_path / "even.toml").write_text(
+        "".join(f"{state}.{role} = 1\n" for state in STATES for role in ROLES)
+    )
+    table = adapt(SMALL.replace(learner=str(tmp_path / "even.toml")))
+    frozen = [run.frozen for run in adapt(SMALL.replace(learner="bayes")).runs]
+    assert [run.capture_seconds for run in frozen] == [run.capture_seconds for run in table.runs]
+    assert not any(run.frozen for run in table.runs)

@@ -20,7 +20,7 @@ SCENARIO = MatchScenario()
 LEARNER = TeamLearner(Game(states=STATES, events=SIGNS, scoring=CAPTURES, roles=ROLES), 4)
 
 
-def played(name, ours, control, runs=10, seed=0):
+def played(name, ours, control, runs=10, seed=0, frozen=None):
     """`ours` and `control` are each the chance of a capture in the first fifth, and after it."""
     random = Random(seed)
 
@@ -31,29 +31,45 @@ def played(name, ours, control, runs=10, seed=0):
     for each in matches:
         each.learner = LEARNER if name == "team" else None
         each.control = control and match(*control)
+        each.frozen = frozen and match(*frozen)
     return Adaptation(SCENARIO.replace(learner=name), tuple(matches))
 
 
 @pytest.mark.parametrize(
     ("name", "ours", "control", "runs", "start"),
     [
-        ("team", (0.3, 0.7), (0.3, 0.3), 10, "team learned: its share rose from"),
-        ("team", (0.7, 0.7), (0.3, 0.3), 10, "team beat the control, but is not shown to improve"),
-        ("team", (0.3, 0.7), (0.3, 0.7), 10, "team is not shown to differ from the control"),
-        ("team", (0.5, 0.2), (0.5, 0.5), 10, "team did worse than the control: its share fell"),
+        ("team", (0.3, 0.7), (0.3, 0.3), 10, "team learned: late in a match it took"),
+        ("team", (0.7, 0.7), (0.3, 0.3), 10, "team beat random orders, and may have done so from"),
+        ("team", (0.3, 0.7), (0.3, 0.7), 10, "team is not shown to beat random orders"),
+        ("team", (0.5, 0.2), (0.5, 0.5), 10, "team did worse than random orders"),
         ("team", (0.3, 0.7), None, 10, "With no control, learning is not shown"),
         ("team", (0.3, 0.7), (0.3, 0.3), 1, "One run is too few"),
         ("random", (0.7, 0.7), (0.7, 0.7), 10, "random learns nothing"),
-        ("veteran", (0.3, 0.9), (0.3, 0.3), 10, "veteran learns nothing, and beat the control"),
+        ("veteran", (0.3, 0.9), (0.3, 0.3), 10, "veteran learns nothing, and beat random orders"),
     ],
 )
 def test_the_verdict(name, ours, control, runs, start):
     assert played(name, ours, control, runs).verdict.startswith(start)
 
 
+@pytest.mark.parametrize(
+    ("ours", "frozen", "control", "finding"),
+    [
+        ((0.7, 0.7), (0.4, 0.4), (0.3, 0.3), "learned"),
+        ((0.5, 0.8), (0.5, 0.8), (0.3, 0.3), "is not shown to have learned, though it beat random"),
+        ((0.6, 0.6), (0.2, 0.2), (0.6, 0.6), "improved on its start, but is not shown to beat"),
+        ((0.3, 0.6), (0.8, 0.8), (0.3, 0.3), "did worse than if it had not learned"),
+    ],
+)
+def test_a_learner_is_judged_by_its_frozen_start(ours, frozen, control, finding):
+    assert played("team", ours, control, frozen=frozen).verdict.startswith(f"team {finding}")
+
+
 def test_luck_is_seldom_called_learning():
-    verdicts = [played("team", (0.7, 0.7), (0.7, 0.7), 3, seed).verdict for seed in range(200)]
-    assert sum(each.startswith("team learned") for each in verdicts) <= 2
+    same = 0.7, 0.7
+    for frozen in (None, same):
+        verdicts = [played("team", same, same, 3, seed, frozen).verdict for seed in range(200)]
+        assert sum(each.startswith("team learned") for each in verdicts) <= 2
 
 
 def test_two_runs_give_an_interval_of_possible_shares():

@@ -13,6 +13,26 @@ def texts(viewer, selector):
     return viewer.locator(selector).all_text_contents()
 
 
+def taken(page, holder):
+    """Press Copy and Download within `holder`. Give the file's name and the one text of both."""
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    holder.get_by_role("button", name="Copy").click()
+    holder.get_by_text("Copied").wait_for()
+    with page.expect_download() as download:
+        holder.get_by_role("link", name="Download").click()
+    text = download.value.path().read_text("utf-8")
+    assert page.evaluate("navigator.clipboard.readText()") == text
+    return download.value.suggested_filename, text
+
+
+def selected(page, listing):
+    """Give what a reader copies by selecting a listing."""
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    listing.select_text()
+    page.keyboard.press("ControlOrMeta+c")
+    return page.evaluate("navigator.clipboard.readText()")
+
+
 def healths(viewer):
     return [int(text) for text in texts(viewer, ".card .health")]
 

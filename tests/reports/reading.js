@@ -26,7 +26,7 @@
     const hasText = [...element.childNodes].some((node) => node.data?.trim());
     const panel = element.parentElement.closest(".panel") ?? document.documentElement;
     if (!element.checkVisibility()) {
-      if (hasText && !element.closest("thead")) yield "is hidden";
+      if (hasText && !element.closest("thead, .take")) yield "is hidden";
       return;
     }
     if (element.getBoundingClientRect().right > panel.getBoundingClientRect().right + 1) {

@@ -6,8 +6,18 @@ from pathlib import Path
 from matplotlib.image import imread
 
 _CHECKS = Path(__file__).with_name("reading.js").read_text("utf-8")
-# An A4 page is this wide between its margins.
-_PAPER = 703
+# An A4 page is this wide and tall between its margins.
+_PAPER, _SHEET = 703, 1032
+_SPLIT = """([sheets, height]) => {
+    const main = document.querySelector("main");
+    main.style = sheets;
+    const split = [...main.querySelectorAll("figure, .inspector")].filter(each => {
+        const parts = [...each.getClientRects()];
+        return parts.length > 1 && parts.reduce((sum, part) => sum + part.height, 0) < height - 150;
+    });
+    main.style = "";
+    return split.map(each => each.textContent.trim().slice(0, 40));
+}"""
 _WAYS = {
     "on a phone": (360, "screen", "light"),
     "printed": (_PAPER, "print", "dark"),
@@ -28,6 +38,13 @@ def brightness(page, media, theme):
     return imread(io.BytesIO(page.locator("img").first.screenshot()))[..., :3].mean()
 
 
+def split_on_paper(page):
+    """The captions of what would fit a sheet, but is printed on two. Columns stand for sheets."""
+    page.emulate_media(media="print")
+    sheets = f"width:{_PAPER}px;height:{_SHEET}px;column-width:{_PAPER}px;column-fill:auto"
+    return page.evaluate(_SPLIT, [sheets, _SHEET])
+
+
 def reading_faults(page):
     """Each fault in words. Replays are left to the tests of the viewer."""
     faults = []
@@ -36,4 +53,6 @@ def reading_faults(page):
         page.emulate_media(media=media, color_scheme=theme)
         is_dark = (media, theme) == ("screen", "dark")
         faults += [f"{way}: {fault}" for fault in page.evaluate(_CHECKS, is_dark)]
+    faults += [f"printed: {name} is split" for name in split_on_paper(page)]
+    page.emulate_media(media="screen")
     return faults

@@ -46,3 +46,8 @@ def test_both_tables_can_be_read_anywhere(tmp_path, visit):
     assert "Cross-table of generations" in captions
     assert "Wins lost when a role takes a team mate's tree" in captions
     assert reading_faults(page) == []
+    # The cross-table is read down as well as along, so it stays a table.
+    for width, media in [(360, "screen"), (703, "print")]:
+        page.set_viewport_size({"width": width, "height": 768})
+        page.emulate_media(media=media)
+        assert page.locator("table.grid thead").is_visible()

@@ -4,8 +4,9 @@ import pytest
 
 from fireteam import Scenario, gallery, report
 from fireteam.own_game import OwnGame
+from fireteam.trees import decide
 from tests.galleries.skirmish import LANGUAGE, play
-from tests.reports.pages import fits_its_window, texts
+from tests.reports.pages import fits_its_window, taken, texts
 from tests.reports.reading import reading_faults
 
 MARKUP = "<img src=x onerror=alert(1)> & a very long name for what is only a measure"
@@ -32,6 +33,8 @@ def test_choosing_a_cell_shows_its_team_and_a_play_shows_its_replay(visit, made)
     page = visit(folder / "report.html")
     assert page.locator(".cell").count() == len(found.teams) > 2
     assert shown(page, ".viewer").count() == 1
+    assert taken(page, page.locator(".report > .files .held").last)[1] == str(found.playbook)
+    assert taken(page, shown(page, ".team"))[1] == str(found.teams[0].team)
     for number, each in enumerate(found.teams[:3]):
         cell = page.locator(f".cell[data-team='{number}']")
         cell.click()
@@ -68,6 +71,18 @@ def test_the_page_is_readable_and_small_and_is_made_again_from_the_folder(visit,
     before = (folder / "report.html").read_bytes()
     assert report(folder).read_bytes() == before
     assert len(before) < 1_000_000
+
+
+def test_scores_that_are_large_and_close_get_different_labels(visit, tmp_path, blank_figures):
+    def costly(team, seed):
+        moves = [decide(team.trees[0], {"gap": gap})[0] for gap in (10, 90)].count("strafe")
+        return -1000 - 0.5 * moves, {"moves": moves}
+
+    game = OwnGame(LANGUAGE, costly, processes=1)
+    found = game.gallery(out=tmp_path, search={"budget": 400}, validation_games=2)
+    labels = texts(visit(tmp_path / "report.html"), ".cell")
+    assert sorted(map(float, labels)) == sorted(each.score for each in found.teams)
+    assert "scores -1000.5" in str(found)
 
 
 def test_a_users_names_stay_text_on_a_dark_phone(visit, tmp_path, blank_figures):

@@ -49,12 +49,21 @@ def test_a_dead_agent_shows_its_killer_its_last_decision_and_what_it_knew_then(v
     grave *= page.locator("canvas").bounding_box()["width"] / 820
     page.locator("canvas").click(position={"x": grave.real, "y": grave.imag})
     choice = GOALS[recording["choice"][death - 1, agent]]
-    assert texts(page, ".reason") == [
-        f"Killed by Enemy with the railgun at {death / 60:.2f} s. Its last decision was {choice}."
-    ]
+    assert texts(page, ".reason")[0].startswith(
+        f"Killed by Enemy with the railgun at {death / 60:.2f} s. Its last decision was {choice}"
+    )
     assert texts(page, ".subject") == ["What it knew when it died"]
     assert [texts(page, part) for part in parts] == last_seen
     assert page.locator(".marks .kill").first.get_attribute("data-badge") == str(agent + 1)
+
+
+def test_a_dead_agent_that_could_not_follow_its_tree_says_what_it_did(visit):
+    scenario = Scenario(view=350, map=SCENARIO.map.model_dump() | {"items": {}}, max_updates=1500)
+    page = visit(watch(Team.parse("def a(): return get_health", LANGUAGE), scenario).html())
+    page.locator(".marks .kill.blue").first.click()
+    assert texts(page, ".reason")[0].endswith(
+        "was get_health, but it knew of none that was there, so it was exploring."
+    )
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ from fireteam.arena._arena import Arena, Series, Totals
 from fireteam.arena._codes import Goal, Weapon
 from fireteam.runs._progress import Observer
 from fireteam.trees import Team
-from tests.reports.pages import texts, update
+from tests.reports.pages import taken, texts, update
 from tests.reports.reading import pictures, reading_faults
 from tests.teams import team_of
 
@@ -41,9 +41,10 @@ def test_the_report_on_evolution(visit, evolved):
     assert texts(page, ".headlines strong")[0] == f"{run.validation.win_rate:.1%}"
     assert len(pictures(page)) == 5
     assert {"Time by goal", "Damage by weapon, in a game"} < set(texts(page, "figcaption"))
-    assert [text in str(run.team) for text in texts(page, "pre")] == [True] * len(
-        set(run.team.trees)
-    )
+    assert texts(page, "pre") == [str(run.team)]
+    assert taken(page, page.locator(".team-file")) == ("best.team", str(run.team))
+    assert texts(page, ".control strong") == [f"{run.validation.win_rate - run.gain.mean:.1%}"]
+    assert "one action" in texts(page, "header .verdict")[0]
     assert page.locator(".notice").count() == 0
     assert reading_faults(page) == []
     page.get_by_role("button", name="Step forward").click()
@@ -55,11 +56,14 @@ def test_the_report_on_adaptation(visit, adapted):
     page = visit(folder / "report.html")
     assert texts(page, "header p")[0] == result.verdict
     assert texts(page, ".headlines strong")[3] == str(max(run.worst_deficit for run in result.runs))
-    assert "The control" in texts(page, "th")
-    assert (
-        texts(page, ".headlines strong")[0]
-        == f"{result.summary()['learning']['early']['mean']:.1%}"
-    )
+    assert {"Its start, frozen", "Random orders"} < set(texts(page, "th"))
+    learning = result.summary()["learning"]
+    assert texts(page, ".result strong") + texts(page, ".control strong") == [
+        f"{learning[key]['mean']:.1%}" for key in ("late", "frozen_late", "control_late")
+    ]
+    links = page.locator(".report > .files a").evaluate_all("all => all.map(a => a.textContent)")
+    assert len(links) == 5
+    assert all((folder / name).is_file() for name in links)
     assert pictures(page)[2:4] == ["Our lead", "both_home"]
     assert reading_faults(page) == []
     early, late = page.locator(".viewer").all()
@@ -102,6 +106,15 @@ def test_an_unfinished_adaptation(visit, adapted, tmp_path):
     (folder / "run-1" / "captures.csv").write_text("seconds,ours\nsoon,1\n")
     with pytest.raises(InputError, match=r"captures\.csv: this is no longer the table"):
         report(folder)
+
+
+def test_runs_that_lack_the_frozen_control_say_so_and_can_be_given_it(adapted, tmp_path):
+    folder = shutil.copytree(adapted[0], tmp_path / "earlier")
+    for control in folder.glob("run-*/frozen"):
+        shutil.rmtree(control)
+    assert "frozen" not in adapt(out=folder, resume=True).verdict
+    assert "No control with its frozen start" in (folder / "report.html").read_text("utf-8")
+    assert adapt(out=folder, resume=True, control=True).summary() == adapted[1].summary()
 
 
 def test_a_match_in_which_nobody_scored(visit, tmp_path):
@@ -149,6 +162,8 @@ def test_the_report_on_the_published_study(visit, tmp_path, monkeypatch):
     page = visit(report(folder))
     assert len(pictures(page)) == 4
     assert len(texts(page, ".claims tbody tr")) == 7
+    assert texts(page, "header .verdict")[0].startswith("The result depends on ")
+    assert "Of 7 claims from the paper" in texts(page, "header .verdict")[0]
     assert {"184.5", "977", "3.2e-16"} < set(texts(page, "td"))
     assert page.locator(".notice").count() == 0
     assert reading_faults(page) == []

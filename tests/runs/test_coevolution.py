@@ -56,7 +56,9 @@ def test_the_folder_holds_the_opponent_and_the_cross_table(finished):
     opponent = Team.load(folder / "opponent.team", HANDS)
     for column, rival in [(0, ROCK), (-1, opponent)]:
         assert table["means"][-1][column] == game(rival).evaluate(run.team, games=10).mean
-    assert "Cross-table of generations" in (folder / "report.html").read_text()
+    page = (folder / "report.html").read_text("utf-8")
+    assert "Cross-table of generations" in page
+    assert '<p class="verdict">Co-evolution helped' in page
 
 
 def test_a_stopped_run_goes_on_to_the_same_folder(tmp_path, monkeypatch):

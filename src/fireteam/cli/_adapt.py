@@ -91,7 +91,8 @@ def adapt(
         bool | None,
         typer.Option(
             "--control/--no-control",
-            help="Play each run again with random as our commander, to tell learning from luck. "
+            help="Play each run again with random orders, and with the learner's start, frozen, "
+            "to tell learning from luck. That takes three times as long. "
             "[default: on in the arena, off in OpenArena]",
             show_default=False,
         ),
@@ -250,6 +251,6 @@ def _play(
         print(json.dumps(result.summary()))
     else:
         print(adaptation_text(result), where_it_is(result, out), sep="\n\n")
-    matches = [each for run in result.runs for each in (run, run.control) if each]
+    matches = [each for run in result.runs for each in (run, run.control, run.frozen) if each]
     if faults := [match.fault for match in matches if match.fault]:
         raise OSError(faults[0])

@@ -15,7 +15,7 @@ from fireteam.matches._adaptation import (
     learned_table,
     turning_point_table,
 )
-from fireteam.matches._evidence import CONTROL, Evidence
+from fireteam.matches._evidence import Evidence
 from fireteam.matches._scenario import MatchScenario, MatchSettings
 from fireteam.storage._folder import MATCHES, Folder
 
@@ -71,12 +71,13 @@ def _shares(result: Adaptation) -> str:
     if not result.share():
         return ""
     evidence = Evidence(result.scenario, result.runs)
-    played = f"The control is {CONTROL}, from the same starts."
+    played = "The controls played from the same starts."
+    advice = "With --control, controls are played too, and a learner takes three times as long."
     lines = [
         table_text(evidence.shares_table()),
         *evidence.describe_differences(),
         describe_deficits(result),
         evidence.describe_intervals(),
-        played if evidence.controls else "With --control, a control is played too.",
+        played if evidence.controls else advice,
     ]
     return "\n".join(lines)

@@ -10,6 +10,7 @@ from fireteam.cli._display import print_team
 from fireteam.cli._progress import progress_display
 from fireteam.cli._runs import RunFlags, opened_run
 from fireteam.cli._search_flags import EvolveFlags
+from fireteam.runs._cross_table import CrossTable
 from fireteam.runs._evaluation import in_full
 from fireteam.runs._finished import baseline_record
 
@@ -39,3 +40,5 @@ def evolve(
     print(f"On {count(run.validation.games, 'game')} that it never saw:\n{in_full(run.validation)}")
     if baseline := baseline_record(run):
         print(baseline.describe(in_wins=run.validation.wins is not None))
+    if table := run.summary().get("cross_table"):
+        print(CrossTable.model_validate(table).verdict())

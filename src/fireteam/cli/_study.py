@@ -81,7 +81,7 @@ def study(
 
 def _scores_text(findings: Findings) -> str:
     runs = zip(findings.study.environments, findings.values("score"), strict=True)
-    rows = [[each.label, f"{mean_interval(scores)}", f"{max(scores):.4g}"] for each, scores in runs]
+    rows = [[each.label, f"{mean_interval(scores)}", f"{max(scores):.6g}"] for each, scores in runs]
     return table_text([["Score", "Mean (95% interval)", "Best"], *rows])
 
 

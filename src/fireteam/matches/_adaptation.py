@@ -7,8 +7,8 @@ from statistics import fmean
 from typing import Any
 
 from fireteam._errors import count
-from fireteam.matches._evidence import LAST_CAPTURES, Evidence
-from fireteam.matches._matches import Match
+from fireteam.matches._evidence import CONTROL_TITLES, LAST_CAPTURES, Evidence
+from fireteam.matches._matches import Match, controls_of
 from fireteam.matches._scenario import MatchSettings
 from fireteam.matches._turning_points import TurningPoints, summarise_turning_points
 from fireteam.statistics._estimates import Estimate, estimate
@@ -25,7 +25,7 @@ class Adaptation:
 
     Attributes:
         scenario: The settings that were played.
-        runs: Each run's `Match`, in order, with its `control` if one was played.
+        runs: Each run's `Match`, in order, with its `control` and `frozen` if they were played.
 
     Example:
         >>> from fireteam import MatchScenario
@@ -42,7 +42,7 @@ class Adaptation:
 
     @property
     def verdict(self) -> str:
-        """A sentence on whether the late share differs from the early one and the control's."""
+        """A sentence on whether the late share is above the frozen start's and random orders'."""
         return Evidence(self.scenario, self.runs).verdict()
 
     def share(self, last: int = 0) -> Estimate | None:
@@ -107,6 +107,7 @@ class Adaptation:
                     "stalled": run.stalled,
                     "fault": run.fault,
                     "control_scorers": run.control and run.control.scorers,
+                    "frozen_scorers": run.frozen and run.frozen.scorers,
                 }
                 for run in self.runs
             ],
@@ -132,14 +133,14 @@ def describe_learned_table(result: Adaptation) -> str:
 
 
 def turning_point_table(result: Adaptation) -> list[list[str]]:
-    """Tabulate turning points, beside the paper's for its own learner, or else the control's."""
+    """Tabulate turning points, beside the controls', and the paper's for its own learner."""
     scenario, controls = result.scenario, Evidence(result.scenario, result.runs).controls
     absolute = {"absolute": result.absolute_turning_points}
     relative = {"relative": result.relative_turning_points}
-    if controls:
-        control = Adaptation(scenario, tuple(controls))
-        absolute["  of the control"] = control.absolute_turning_points
-        relative["  of the control"] = control.relative_turning_points
+    for name, matches in controls.items():
+        control, label = Adaptation(scenario, tuple(matches)), f"  {CONTROL_TITLES[name].lower()}"
+        absolute[label] = control.absolute_turning_points
+        relative[label] = control.relative_turning_points
     if scenario.learner.lower() == "team":
         absolute["  in the paper"] = _PAPERS_ABSOLUTE
         relative["  in the paper"] = _PAPERS_RELATIVE
@@ -161,7 +162,8 @@ def describe_deficits(result: Adaptation) -> str:
 
 
 def describe_early_ends(result: Adaptation) -> list[str]:
-    scenario, controls = result.scenario, Evidence(result.scenario, result.runs).controls
+    scenario = result.scenario
+    controls = [control for run in result.runs for control in controls_of(run).values()]
     return [
         *_early_ends(result.runs, "run", scenario),
         *_early_ends(controls, "control run", scenario),

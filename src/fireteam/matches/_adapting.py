@@ -2,7 +2,7 @@
 
 import queue
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack
 
@@ -13,15 +13,15 @@ from fireteam.matches._adaptation import Adaptation
 from fireteam.matches._commander_kinds import commanders_for
 from fireteam.matches._decisions import Decision
 from fireteam.matches._evidence import control_scenario
-from fireteam.matches._folder import add_control, claim_matches, save_match, scenario_as_edited
+from fireteam.matches._folder import add_controls, claim_matches, save_match, scenario_as_edited
 from fireteam.matches._games import GAMES
-from fireteam.matches._matches import Match, play_match
+from fireteam.matches._matches import CONTROLS, FROZEN, RANDOM, Match, controls_of, play_match
 from fireteam.matches._scenario import MatchScenario, MatchSettings
 from fireteam.runs._progress import Observer
 from fireteam.storage._files import PathLike
 from fireteam.storage._folder import MATCHES, Folder, folder_for
 
-# A control's commanders take the seeds of the run that is this much later, on the same side. No
+# The random control takes the seeds of the run that is this much later, on the same side. No
 # scenario reaches that run, so even `random` gets a control that is not a copy of itself.
 _CONTROL_OFFSET = 1_000_000
 
@@ -42,9 +42,10 @@ def adapt(
         out: A new or empty folder, in which each run is saved as it ends, and then a report.
         resume: Go on with the runs in `out`. The scenario may then be left out. If it is given,
             only the number of runs may differ.
-        control: Play each run again with `random` in our commander's place, which doubles the
-            time. By default, matches in the arena get a control, those in OpenArena do not, and
-            resumed ones go on as they began. With `resume`, True adds one to runs that lack it.
+        control: Play each run again with `random` in our commander's place and, if that is a
+            learner, once more with its start, frozen. A learner then takes three times as long.
+            By default, matches in the arena get controls, those in OpenArena do not, and resumed
+            ones go on as they began. With `resume`, True adds them to runs that lack them.
         threads: How many runs are played at once. It does not change the result.
         observer: Is told of the progress.
 
@@ -69,18 +70,20 @@ def adapt(
         require_type(scenario, MatchScenario, "MatchScenario.load")
     threads, observer = check_threads(threads), observer or Observer()
     # A bad map, name or file is refused before anything is shown or written.
-    commanders_for(scenario, 0)
+    ours, _ = commanders_for(scenario, 0)
     environment = GAMES[scenario.game].environment(scenario)
     with ExitStack() as stack:
         ended = stack.enter_context(claim_matches(folder, scenario, resume)) if folder else {}
         if isinstance(scenario, MatchScenario):
             observer.stage_began("compiling", 0, None)
         environment.prepare()
+        controls = [RANDOM] if ours.frozen() is ours else [*CONTROLS]
         if control is None and ended:
-            control = any(match.control for match in ended.values())
-        elif control is None:
-            control = isinstance(scenario, MatchScenario)
-        series = _Series(scenario, environment, folder, has_control=control)
+            played = {name for match in ended.values() for name in controls_of(match)}
+            controls = [name for name in controls if name in played]
+        elif not (isinstance(scenario, MatchScenario) if control is None else control):
+            controls = []
+        series = _Series(scenario, environment, folder, controls)
         result = Adaptation(scenario, series.play(ended, threads, observer))
         if folder:
             folder.save_result(result.summary())
@@ -95,10 +98,12 @@ def play_run(
     captures: int,
     on_capture: Callable[[Match], None] = lambda _: None,
     keep_decisions: bool = False,
+    is_frozen: bool = False,
 ) -> tuple[Match, list[Decision]]:
     """Play a run up to its capture number `captures`. Runs count from 0, and alternate sides."""
     side = run % 2
-    commanders = commanders_for(scenario, run)[:: 1 if side == RED else -1]
+    ours, theirs = commanders_for(scenario, run)
+    commanders = [ours.frozen() if is_frozen else ours, theirs][:: 1 if side == RED else -1]
     decisions: list[Decision] = []
 
     def note_order(seconds: float, whose: int, cause: str) -> None:
@@ -127,11 +132,10 @@ class _Series:
         scenario: MatchSettings,
         environment: FlagEnvironment,
         folder: Folder | None,
-        *,
-        has_control: bool,
+        controls: Sequence[str],
     ) -> None:
         self._scenario, self._environment, self._folder = scenario, environment, folder
-        self._has_control = has_control
+        self._controls = controls
         self._progress: queue.SimpleQueue[int] = queue.SimpleQueue()
         self._stopping = threading.Event()
 
@@ -160,33 +164,37 @@ class _Series:
         return tuple(matches[run] for run in numbers)
 
     def _matches_left(self, ended: Match | None) -> int:
-        return (not ended) + (self._has_control and not (ended and ended.control))
+        return (not ended) + len(self._lacking(ended))
+
+    def _lacking(self, ended: Match | None) -> list[str]:
+        return [name for name in self._controls if not (ended and getattr(ended, name))]
 
     def _report(self, observer: Observer) -> None:
         if captures := sum(self._progress.get() for _ in range(self._progress.qsize())):
             observer.steps_ended(captures)
 
     def _complete(self, run: int, ended: Match | None) -> Match:
-        """Play and save whatever a run lacks: itself, its control, or both."""
+        """Play and save whatever a run lacks: itself, its controls, or both."""
         match, decisions = (ended, []) if ended else self._play(run)
-        if self._has_control:
-            match.control, _ = self._play(run, is_control=True)
+        for name in self._lacking(ended):
+            setattr(match, name, self._play(run, name)[0])
         if self._folder and not ended:
             save_match(self._folder, run + 1, match, decisions)
-        elif self._folder and match.control:
-            add_control(self._folder, run + 1, match.control)
+        elif self._folder:
+            add_controls(self._folder, run + 1, match)
         return match
 
-    def _play(self, run: int, *, is_control: bool = False) -> tuple[Match, list[Decision]]:
-        scenario = control_scenario(self._scenario) if is_control else self._scenario
+    def _play(self, run: int, control: str | None = None) -> tuple[Match, list[Decision]]:
+        scenario = control_scenario(self._scenario) if control == RANDOM else self._scenario
         with self._environment.match(scenario.seed, run, self._stopping) as game:
             match, decisions = play_run(
                 game,
                 scenario,
-                run + _CONTROL_OFFSET * is_control,
+                run + _CONTROL_OFFSET * (control == RANDOM),
                 captures=scenario.captures,
                 on_capture=lambda _: self._progress.put(1),
-                keep_decisions=bool(self._folder) and not is_control,
+                keep_decisions=bool(self._folder) and not control,
+                is_frozen=control == FROZEN,
             )
         self._progress.put(scenario.captures - len(match.scorers))
         return match, decisions

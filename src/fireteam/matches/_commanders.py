@@ -42,6 +42,10 @@ class Commander:
         """Return all that it would do in a match, if that can be known beforehand."""
         return None
 
+    def frozen(self) -> "Commander":
+        """Return a commander that keeps to what this one knows, or this one if it never learns."""
+        return self
+
 
 class Fixed(Commander):
     """One split for each state, as weights in the order of the roles."""
@@ -175,6 +179,10 @@ class Learning(_Restless):
     def split(self, agents: int) -> Split:
         return self.learner.split(agents)
 
+    def frozen(self) -> Commander:
+        splits = self.learner.best_splits().items()
+        return Fixed({state: tuple(it.get(role, 0) for role in ROLES) for state, it in splits})
+
 
 class Switching(Commander):
     """One commander for the first `captures` captures, and then another."""
@@ -205,6 +213,11 @@ class Switching(Commander):
 
     def split(self, agents: int) -> Split:
         return self._current.split(agents)
+
+    def frozen(self) -> Commander:
+        halves = self._current.frozen(), self._second.frozen()
+        is_same = halves == (self._current, self._second)
+        return self if is_same else Switching(*halves, self._captures_left)
 
 
 def _rounded(roles: tuple[str, ...], shares: Shares, agents: int) -> Split:

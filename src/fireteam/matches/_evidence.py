@@ -1,4 +1,4 @@
-"""Whether a commander learned: its late share beside its early one, and beside the control's."""
+"""Whether a commander learned: its late share beside those of its controls."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from typing import Any
 
 from fireteam._errors import count
 from fireteam.matches._commander_names import short_name
-from fireteam.matches._matches import Match
+from fireteam.matches._matches import FROZEN, RANDOM, Match, controls_of
 from fireteam.matches._scenario import MatchSettings
 from fireteam.statistics._intervals import (
     Count,
@@ -14,17 +14,21 @@ from fireteam.statistics._intervals import (
     paired_share_difference,
     share_over_runs,
 )
+from fireteam.statistics._targets import target_verdict
 
-# The control plays this commander, which tries all that a learner can, and learns nothing.
+# One control plays this commander, which tries all that a learner can, and learns nothing.
 CONTROL = "random"
 LAST_CAPTURES = 100
+# These are the controls' names in a sentence, and at the head of a column.
+IN_WORDS = {FROZEN: "its frozen start", RANDOM: "random orders"}
+CONTROL_TITLES = {FROZEN: "Its start, frozen", RANDOM: "Random orders"}
 
 # A part counts our captures, and all captures, in some part of a match.
 Part = Callable[[Match], Count]
 
 
 def control_scenario(scenario: MatchSettings) -> MatchSettings:
-    """Return the same scenario, with the control in place of our commander."""
+    """Return the same scenario, with random orders in place of our commander."""
     return scenario.model_copy(update={"learner": CONTROL, "target_share": None})
 
 
@@ -59,18 +63,22 @@ def difference(pairs: Sequence[tuple[Count, Count]], comparisons: int = 1) -> In
 
 @dataclass(frozen=True)
 class Evidence:
-    """The late share against both the early share and the control, since neither is enough.
+    """The late share against two controls, since neither is enough.
 
-    A good fixed table beats the control with no learning, and against an opponent that weakens,
-    even the control's share rises.
+    A good start beats random orders with no learning. Against a poor start, or an opponent who
+    exploits a habit, mere experiments gain. The early share is a poor control: a quick learner
+    has already learned by then, and against an opponent that weakens any share rises.
     """
 
     scenario: MatchSettings
     runs: Sequence[Match]
 
     @property
-    def controls(self) -> list[Match]:
-        return [run.control for run in self.runs if run.control]
+    def controls(self) -> dict[str, list[Match]]:
+        """The matches of each control that was played, by its name in `CONTROLS`."""
+        played = [*map(controls_of, self.runs)]
+        found = {name: [it[name] for it in played if name in it] for name in CONTROL_TITLES}
+        return {name: matches for name, matches in found.items() if matches}
 
     @property
     def early_captures(self) -> int:
@@ -92,52 +100,56 @@ class Evidence:
         """The late share less the early one."""
         return difference([(self.early(run), self.late(run)) for run in self.runs])
 
-    @property
-    def lead(self) -> Interval | None:
-        """The late share less the control's."""
-        return difference(
-            [(self.late(run.control), self.late(run)) for run in self.runs if run.control]
-        )
+    def lead(self, control: str) -> Interval | None:
+        """Return the late share less a control's."""
+        pairs = [(controls_of(run).get(control), run) for run in self.runs]
+        return difference([(self.late(other), self.late(run)) for other, run in pairs if other])
+
+    def late_share(self, control: str) -> Interval | None:
+        return share_in(self.late, self.controls.get(control, []))
 
     def verdict(self) -> str:
         """Say in one sentence whether anything was learned."""
-        name, gain, lead = short_name(self.scenario.learner), self.gain, self.lead
+        name, gain = short_name(self.scenario.learner), self.gain
         early, late = share_in(self.early, self.runs), share_in(self.late, self.runs)
         if not (early and late and gain):
             return f"There were too few captures to tell whether {name} learned anything."
         if gain.low is None:
             return f"One run is too few to tell whether {name} learned anything."
-        change = {
-            1: f"rose from {early.mean:.0%} early to {late.mean:.0%} late",
-            0: f"showed no clear change, from {early.mean:.0%} early to {late.mean:.0%} late",
-            -1: f"fell from {early.mean:.0%} early to {late.mean:.0%} late",
-        }[gain.sign]
-        control = share_in(self.late, self.controls)
         if (target := self.scenario.target_share) is not None:
-            beside = f", where the control took {control.mean:.0%}" if control else ""
-            return f"{name} aimed for {target:.0%}, and took {late:.0%} late{beside}."
-        if not (control and lead) or lead.low is None:
+            return target_verdict(name, late, target, self.late_share(RANDOM))
+        leads = {it: lead for it in self.controls if (lead := self.lead(it)) and lead.ends}
+        if not leads:
+            verb = {1: "rose", 0: "showed no clear change,", -1: "fell"}[gain.sign]
+            change = f"{verb} from {early.mean:.0%} early to {late.mean:.0%} late"
             return f"With no control, learning is not shown: the share of {name} {change}."
-        finding, place = {
-            1: ("beat the control", "ended above"),
-            0: ("is not shown to differ from the control", "cannot be told from"),
-            -1: ("did worse than the control", "ended below"),
-        }[lead.sign]
-        if name.lower() == CONTROL:
-            finding = "learns nothing, and differs from the control only by chance"
-        elif not any(run.learner for run in self.runs):
-            finding = f"learns nothing, and {finding}"
-        elif lead.sign > 0:
-            finding = "learned" if gain.sign > 0 else f"{finding}, but is not shown to improve"
-        return (
-            f"{name} {finding}: its share {change}, and {place} the control's {control.mean:.0%}."
-        )
+        shares = {it: share.mean for it in leads if (share := self.late_share(it))}
+        others = " and ".join(f"{share:.0%} for {IN_WORDS[it]}" for it, share in shares.items())
+        finding = self._finding({it: lead.sign for it, lead in leads.items()}, gain.sign)
+        return f"{name} {finding}: late in a match it took {late.mean:.0%}, against {others}."
+
+    def _finding(self, leads: dict[str, int], gain: int) -> str:
+        """`leads` and `gain` are the signs of those differences."""
+        if self.scenario.learner.lower() == CONTROL:
+            return "learns nothing, and differs from the control only by chance"
+        verb = {1: "beat", 0: "is not shown to beat", -1: "did worse than"}[leads.get(RANDOM, 0)]
+        of_random, beats_random = f"{verb} random orders", leads.get(RANDOM) == 1
+        if FROZEN in leads:
+            return {
+                1: "learned" if beats_random else f"improved on its start, but {of_random}",
+                0: "is not shown to have learned" + f", though it {of_random}" * beats_random,
+                -1: "did worse than if it had not learned",
+            }[leads[FROZEN]]
+        if not any(run.learner for run in self.runs):
+            return f"learns nothing, and {of_random}"
+        if beats_random and gain > 0:
+            return "learned"
+        return of_random + ", and may have done so from the start" * beats_random
 
     def shares_table(self) -> list[list[str]]:
-        """Tabulate the early, late and whole shares of our commander and of the control."""
+        """Tabulate the early, late and whole shares of our commander and of its controls."""
         columns = {short_name(self.scenario.learner): self.runs}
-        if self.controls:
-            columns["The control"] = self.controls
+        columns |= {CONTROL_TITLES[name]: matches for name, matches in self.controls.items()}
         parts: dict[str, Part] = {
             f"Early: the first {self.early_captures}": self.early,
             f"Late: the last {self.late_captures}": self.late,
@@ -151,7 +163,8 @@ class Evidence:
 
     def describe_differences(self) -> list[str]:
         """Write a sentence for each difference that could be measured."""
-        found = {"Late less early": self.gain, "Late less the control's": self.lead}
+        found = {f"Late lead over {IN_WORDS[name]}": self.lead(name) for name in self.controls}
+        found["Late less early"] = self.gain
         return [
             f"{label}: {each.scaled(100):+z.1f} points." for label, each in found.items() if each
         ]
@@ -165,10 +178,12 @@ class Evidence:
         figures = {
             "early": share_in(self.early, self.runs),
             "late": share_in(self.late, self.runs),
-            "control_early": share_in(self.early, self.controls),
-            "control_late": share_in(self.late, self.controls),
+            "control_early": share_in(self.early, self.controls.get(RANDOM, [])),
+            "control_late": self.late_share(RANDOM),
+            "frozen_late": self.late_share(FROZEN),
             "gain": self.gain,
-            "lead": self.lead,
+            "lead": self.lead(RANDOM),
+            "lead_over_frozen": self.lead(FROZEN),
         }
         return {
             "verdict": self.verdict(),

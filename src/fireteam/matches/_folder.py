@@ -4,7 +4,6 @@ import hashlib
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 
 import pydantic
@@ -16,7 +15,7 @@ from fireteam.adaptation._loading import MAX_LEARNER_BYTES
 from fireteam.matches._commander_names import with_files_as
 from fireteam.matches._decisions import Decision, read_decisions, save_decisions
 from fireteam.matches._games import DEFAULT_GAME, GAMES, scenario_kind
-from fireteam.matches._matches import Match
+from fireteam.matches._matches import CONTROLS, Match, controls_of
 from fireteam.matches._scenario import MatchSettings, with_files_from
 from fireteam.storage._csv import read_csv, write_csv
 from fireteam.storage._differences import differences
@@ -25,8 +24,6 @@ from fireteam.storage._folder import PLAN_FILE, Folder, appearing_whole
 from fireteam.storage._scenario import complete_text
 from fireteam.storage._settings import validate
 
-# The folder, within a run's, of that run's control.
-_CONTROL = "control"
 COMMANDERS = "commanders"
 
 
@@ -71,24 +68,23 @@ def save_match(folder: Folder, number: int, match: Match, decisions: Sequence[De
         save_decisions(partial, number, decisions)
         if match.learner:
             match.learner.save(partial / "learner.json")
-        if match.control:
-            _save_control(partial, number, match.control)
+        _save_controls(partial, number, match)
 
 
-def add_control(folder: Folder, number: int, control: Match) -> None:
-    """Save the control of a run that ended without one."""
-    _save_control(folder.run_path(number), number, control)
+def add_controls(folder: Folder, number: int, match: Match) -> None:
+    """Save the controls of a run that ended without them."""
+    _save_controls(folder.run_path(number), number, match)
 
 
 def read_match(folder: Folder, number: int, scenario: MatchSettings) -> Match:
     path = folder.run_path(number)
-    control, learner = path / _CONTROL, path / "learner.json"
-    return replace(
-        _read_captures(path, number, scenario),
-        learner=load_learner(learner) if learner.exists() else None,
-        visits=Counter(each.state for each in read_decisions(path) if each.ours),
-        control=_read_captures(control, number, scenario) if control.exists() else None,
-    )
+    match, learner = _read_captures(path, number, scenario), path / "learner.json"
+    match.learner = load_learner(learner) if learner.exists() else None
+    match.visits = Counter(each.state for each in read_decisions(path) if each.ours)
+    for name in CONTROLS:
+        if (path / name).exists():
+            setattr(match, name, _read_captures(path / name, number, scenario))
+    return match
 
 
 def _recorded(folder: Folder) -> MatchSettings:
@@ -120,9 +116,11 @@ def _save_captures(folder: Path, number: int, match: Match) -> None:
         write_text(folder / "fault.txt", match.fault + "\n")
 
 
-def _save_control(run_folder: Path, number: int, control: Match) -> None:
-    with appearing_whole(run_folder / _CONTROL) as partial:
-        _save_captures(partial, number, control)
+def _save_controls(run_folder: Path, number: int, match: Match) -> None:
+    for name, control in controls_of(match).items():
+        if not (run_folder / name).exists():
+            with appearing_whole(run_folder / name) as partial:
+                _save_captures(partial, number, control)
 
 
 def _read_captures(folder: Path, number: int, scenario: MatchSettings) -> Match:

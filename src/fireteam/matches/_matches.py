@@ -13,6 +13,9 @@ from fireteam.matches._turning_points import (
     worst_deficit,
 )
 
+# These are the attributes of a `Match` that hold its controls, and the names of their folders.
+RANDOM, FROZEN = CONTROLS = "control", "frozen"
+
 
 @dataclass
 class Match:
@@ -27,6 +30,7 @@ class Match:
         fault: Why the game could not go on, if it could not.
         visits: For each state, how many times our commander chose a split in it.
         control: A match from the same start with `random` in our place, if one was played.
+        frozen: The same, with our learner's starting splits, which never change.
 
     Example:
         >>> match = Match("red", scorers=[0, 0] + [1] * 20)
@@ -42,6 +46,7 @@ class Match:
     fault: str | None = None
     visits: Counter[str] = field(default_factory=Counter, repr=False)
     control: "Match | None" = field(default=None, repr=False)
+    frozen: "Match | None" = field(default=None, repr=False)
 
     @property
     def absolute_turning_point(self) -> int | None:
@@ -57,6 +62,11 @@ class Match:
     def worst_deficit(self) -> int:
         """The most captures by which we trailed."""
         return worst_deficit(self.scorers)
+
+
+def controls_of(match: Match) -> dict[str, Match]:
+    """Return the controls that were played, by their names in `CONTROLS`."""
+    return {name: control for name in CONTROLS if (control := getattr(match, name))}
 
 
 def play_match(

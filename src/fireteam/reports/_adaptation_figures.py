@@ -47,6 +47,7 @@ def shares_figure(
     sides: Sequence[tuple[str, Sequence[Results], str]],
     unit: str = "capture",
     stretches: int = _STRETCHES_OF_SHARES,
+    target: float | None = None,
 ) -> Figure:
     """Draw the mean share in each stretch of a run. Each side is a name, its runs and a colour."""
     edges = _edges([run for _, runs, _ in sides for run in runs], stretches)
@@ -58,7 +59,8 @@ def shares_figure(
             middles, dashes = (edges[:-1] + edges[1:]) / 2, ["-", "--", ":", "-."][index % 4]
             axes.fill_between(middles, low, high, color=colour, alpha=0.2, linewidth=0)
             axes.plot(middles, mean, f"o{dashes}", color=colour, ms=3, label=fitted(name))
-        axes.axhline(0.5, color=SOFT, linestyle=":", linewidth=1, label="half")
+        level, label = (0.5, "half") if target is None else (target, "the target")
+        axes.axhline(level, color=SOFT, linestyle=":", linewidth=1, label=label)
         axes.set(xlim=(0, edges[-1]), ylim=(0, 1.02), ylabel="our share")
         axes.yaxis.set_major_formatter("{x:.0%}")
         count_along(axes, _CAPTURES if unit == "capture" else unit)
@@ -89,7 +91,7 @@ def course_figures(typical: Match, runs: Sequence[Match], control: Match | None)
         groups: list[tuple[str, list[Match], dict[str, Any]]] = [
             ("median run", [typical], {"color": BLUE, "zorder": 3}),
             ("other runs", others, {"color": SKY, "alpha": 0.5, "linewidth": 0.7}),
-            ("control's median run", [control] if control else [], {"color": ORANGE, "ls": "--"}),
+            ("random orders' median", [control] if control else [], {"color": ORANGE, "ls": "--"}),
         ]
         for label, matches, style in groups:
             for index, line in enumerate(line_of(match.scorers) for match in matches):

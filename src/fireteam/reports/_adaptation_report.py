@@ -14,16 +14,17 @@ from fireteam.matches._adaptation import (
 )
 from fireteam.matches._commander_names import short_name
 from fireteam.matches._decisions import read_decisions
-from fireteam.matches._evidence import Evidence, share_in
+from fireteam.matches._evidence import CONTROL_TITLES, IN_WORDS, Evidence, share_in
 from fireteam.matches._folder import read_match, recorded_scenario
 from fireteam.matches._games import GAMES
-from fireteam.matches._matches import Match
+from fireteam.matches._matches import FROZEN, RANDOM, Match
 from fireteam.matches._recording import CAPTURES_IN_A_REPLAY
 from fireteam.matches._scenario import MatchScenario
 from fireteam.matches._turning_points import WINDOW, WINS
 from fireteam.reports._adaptation_figures import course_figures, shares_figure, split_figures
-from fireteam.reports._figures import BLUE, ORANGE, Cell, Table
+from fireteam.reports._figures import BLUE, GREEN, ORANGE, Cell, Table
 from fireteam.reports._match_replay import watch_saved_match
+from fireteam.reports._opening import Headline, Opening, Verdict, files_in
 from fireteam.reports._replay import Replay
 from fireteam.reports._templates import render
 from fireteam.runs._progress import Observer
@@ -36,6 +37,7 @@ _TURNING_POINTS = (
     "from the start has both at once."
 )
 _OTHER_GAME = " The paper's are from Quake III, against another opponent."
+_COLOURS = {FROZEN: GREEN, RANDOM: ORANGE}
 
 
 def adaptation_report(folder: Folder, _threads: int | None, observer: Observer) -> str:
@@ -59,13 +61,25 @@ def adaptation_report(folder: Folder, _threads: int | None, observer: Observer) 
     except InputError:
         later = "later " * len(replays)
         warnings.append(f"There are no {later}replays: the rules or a file in the folder changed.")
+    length = f"{count(len(numbers), 'run')} of {count(scenario.captures, 'capture')}"
+    median = folder.run_path(numbers[typical]).name
+    files = {
+        f"{median}/learner.json": "the median run's learner",
+        f"{median}/captures.csv": "its captures",
+        f"{median}/decisions.csv": "its orders",
+        folder.result_path.name: "every run's figures",
+        folder.scenario_path.name: "the settings",
+    }
     return render(
         "adaptation.html",
-        result=result,
-        description=scenario.describe(),
-        length=f"{count(len(numbers), 'run')} of {count(scenario.captures, 'capture')}",
-        warnings=warnings,
-        headlines=_headlines(result, evidence),
+        opening=Opening(
+            "Capture the flag",
+            f"{scenario.describe()}: {length}",
+            _verdict(evidence),
+            [_deficit(result)],
+            warnings,
+            files_in(folder.path, files),
+        ),
         typical=numbers[typical],
         learned=_learned(result),
         splits=split_figures(
@@ -86,43 +100,47 @@ def _missing(evidence: Evidence) -> list[str]:
     scenario, ended, notes = evidence.scenario, len(evidence.runs), []
     if ended < scenario.runs:
         notes.append(f"This is unfinished: {ended} of {count(scenario.runs, 'run')} ended.")
-    if lacking := ended - len(evidence.controls):
+    names = [FROZEN, RANDOM] if any(run.learner for run in evidence.runs) else [RANDOM]
+    if lacking := [name for name in names if len(evidence.controls.get(name, ())) < ended]:
+        some = "some" if any(name in evidence.controls for name in lacking) else "these"
+        kind = "" if lacking == names else f" with {IN_WORDS[lacking[0]]}"
         notes.append(
-            f"No control was played for {'these runs' if lacking == ended else 'some runs'}. "
+            f"No control{kind} was played for {some} runs. "
             "To add it: fireteam adapt --resume --control --out FOLDER"
         )
     return notes
 
 
-def _headlines(result: Adaptation, evidence: Evidence) -> list[tuple[str, str, str]]:
-    early, late = evidence.early_captures, evidence.late_captures
-    shares = {
-        f"of the first {count(early, 'capture')}": share_in(evidence.early, result.runs),
-        f"of the last {late}": share_in(evidence.late, result.runs),
-        f"of the control's last {late}": share_in(evidence.late, evidence.controls),
-    }
-    found = [
-        (f"{each.mean:.1%}", label, each.describe_ends(".1%"))
-        for label, each in shares.items()
-        if each
+def _verdict(evidence: Evidence) -> Verdict:
+    late, name = share_in(evidence.late, evidence.runs), short_name(evidence.scenario.learner)
+    label = f"of the last {count(evidence.late_captures, 'capture')}, for {name}"
+    controls = [
+        Headline.of(share, f"for {words}", ".1%")
+        for control, words in IN_WORDS.items()
+        if (share := evidence.late_share(control))
     ]
+    return Verdict(evidence.verdict(), late and Headline.of(late, label, ".1%"), controls)
+
+
+def _deficit(result: Adaptation) -> Headline:
     worst = max(run.worst_deficit for run in result.runs)
     mean = f"each run's worst averages {result.worst_deficit.mean:.1f}"
     label = f"capture{'s' * (worst != 1)} behind, at worst"
-    return [*found, (f"{worst:,}", label, mean if len(result.runs) > 1 else "")]
+    return Headline(f"{worst:,}", label, mean if len(result.runs) > 1 else "")
 
 
 def _course(result: Adaptation, evidence: Evidence, typical: int) -> dict[str, Any]:
     """Return the figures and tables of how the captures fell."""
-    controls = evidence.controls
+    controls = evidence.controls.get(RANDOM)
     sides = [(short_name(result.scenario.learner), [run.scorers for run in result.runs], BLUE)]
-    if controls:
-        sides.append(("control (random)", [run.scorers for run in controls], ORANGE))
+    sides += [
+        (CONTROL_TITLES[name].lower(), [run.scorers for run in matches], _COLOURS[name])
+        for name, matches in evidence.controls.items()
+    ]
     turning = turning_point_table(result)
     cites_paper = any("paper" in name for name, *_ in turning)
     return {
-        "has_control": bool(controls),
-        "shares_figure": shares_figure(sides),
+        "shares_figure": shares_figure(sides, target=result.scenario.target_share),
         "shares": Table.of_texts(
             "Early and late",
             evidence.shares_table(),

@@ -26,6 +26,8 @@ from fireteam.reports._figures import (
 )
 from fireteam.reports._footage import Observation, Recorder, replay_of
 from fireteam.reports._map_picture import draw_walls
+from fireteam.reports._opening import Headline
+from fireteam.reports._run_verdict import Standing
 from fireteam.reports._watching import find_game
 from fireteam.runs._evaluating import evaluation_of
 from fireteam.runs._evaluation import Evaluation
@@ -64,6 +66,11 @@ def drawn_run(game: Game, team: Team, threads: int | None, observer: Observer) -
         "environment": places[place],
         "environments": _by_environment(validation, places),
         "validation": validation,
+        "standing": Standing(rate_interval(counts["win"] or 0, validation.games), validation.games),
+        "figures": [
+            Headline(f"{validation.losses:,}", "lost", f"and {validation.draws:,} drawn"),
+            Headline(f"{validation.fitness:.3f}", "fitness on those games", "0 is the best"),
+        ],
         "replay": replay,
         "contributions": roles,
         "behaviour": behaviour,

@@ -35,8 +35,9 @@ from fireteam.reports._figures import (
     name_rows,
     plot_intervals,
 )
+from fireteam.reports._opening import Headline, Opening, Verdict
 from fireteam.reports._templates import check_page_path, render, save_page
-from fireteam.reports._tree_listings import tree_listings
+from fireteam.reports._tree_listings import team_listing
 from fireteam.runs._progress import Observer
 from fireteam.runs._scenario import Playable
 from fireteam.storage._files import PathLike
@@ -125,19 +126,28 @@ def comparison_page(
     intervals = describe_intervals(result)
     return render(
         "comparison.html",
-        result=result,
+        opening=_opening(result),
         means=Table.of_texts(main.title, means_table(result), "95% intervals are in brackets."),
         differences=Table.of_texts("Each pair", differences_table(result), intervals),
         means_figure=_by_row(main.title, [*map(fitted, main.means)], partial(_draw_means, main)),
         differences_figure=_differences_figure(main),
         details=Table.of_texts("Against the first", details, _DETAILS) if details else None,
         courses=_courses(series) if series else [],
-        trees=[
-            (f"{name}: {caption.lower()}", words)
-            for name, team in (teams or {}).items()
-            for caption, words in tree_listings(team)
-        ],
+        listings=[team_listing(team, name, name) for name, team in (teams or {}).items()],
     )
+
+
+def _opening(result: Comparison) -> Opening:
+    """The first entry is the control for the best of the others."""
+    main, (first, *others) = result._main, result.means
+    best = max(others, key=lambda name: main.means[name].mean)
+    ours, control = (
+        Headline.of(main.means[name], f"{main.title.lower()} of {name}", main.form)
+        for name in (best, first)
+    )
+    setting = f"{', '.join(result.means)}: {result.setting}"
+    verdict = Verdict(result.verdict, ours, [control])
+    return Opening("A comparison", setting, verdict, notices=result.notes)
 
 
 def _by_row(title: str, names: Sequence[str], draw: Callable[["Axes"], None]) -> Figure:

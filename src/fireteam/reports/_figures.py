@@ -33,6 +33,7 @@ _DARK = {
 _LABEL_WIDTH, _LABEL_LINES = 22, 3
 # Generous sizes, in pixels, of a table's character and of the space beside a cell.
 _CHARACTER, _GUTTER = 8, 16
+_GRID_CHARACTER, _GRID_GUTTER = 7, 4
 # A cell with more characters than this may take several lines.
 _LONGEST_UNBROKEN = 12
 
@@ -41,6 +42,8 @@ _STYLE: dict[Any, Any] = {
     "axes.grid": True,
     "axes.grid.axis": "y",
     "axes.axisbelow": True,
+    # Scores that are large and close together are labelled in full.
+    "axes.formatter.useoffset": False,
     "axes.labelcolor": SOFT,
     "axes.spines.right": False,
     "axes.spines.top": False,
@@ -75,6 +78,7 @@ class Cell(NamedTuple):
 
     text: str
     share: float = 0
+    is_framed: bool = False
 
 
 class Table(NamedTuple):
@@ -83,6 +87,8 @@ class Table(NamedTuple):
     rows: Sequence[tuple[str, Sequence[Cell]]]
     # This stands below the table, and says what its figures and its shading mean.
     note: str = ""
+    # A grid has short cells that are read both along and down, so it is packed tight to stay whole.
+    is_grid: bool = False
 
     @classmethod
     def of_texts(cls, title: str, texts: Sequence[Sequence[str]], note: str = "") -> "Table":
@@ -95,7 +101,8 @@ class Table(NamedTuple):
         """The pixels that its columns need. With fewer, the page gives each row a block."""
         texts = [self.columns, *([name, *(c.text for c in cells)] for name, cells in self.rows)]
         widths = [max(map(_characters_needed, column)) for column in zip(*texts, strict=True)]
-        return _CHARACTER * sum(widths) + _GUTTER * (len(widths) - 1)
+        letter, gutter = (_GRID_CHARACTER, _GRID_GUTTER) if self.is_grid else (_CHARACTER, _GUTTER)
+        return letter * sum(widths) + gutter * (len(widths) - 1)
 
 
 def _characters_needed(text: str) -> int:

@@ -60,8 +60,15 @@ def replay_of(
     if not is_excerpt:
         captions["ending"] = outcome
     describe = partial(flag_scene, commanders=leaders) if leaders else partial(scene)
+    teams = [
+        ("The team", "team.team", str(side.team))
+        if number == cast.ours
+        else ("Its opponent", "opponent.team", str(side.team))
+        for number, side in enumerate(cast.sides)
+        if side.team
+    ]
     while True:
         packed = pack(describe(recording, rules, layout, cast) | captions)
         if len(packed) <= most_bytes or len(recording) <= 2:
-            return Replay(title, setting, outcome, packed, ITEM_LABELS)
+            return Replay(title, setting, outcome, packed, ITEM_LABELS, teams)
         recording = recording.thinned()

@@ -9,15 +9,21 @@ from fireteam.experiments.galleries._result import (
     AxisRecord,
     GalleryRecord,
     TeamRecord,
+    census,
+    control_name,
+    measure_texts,
+    playbook_of,
     shortfall,
     verdict,
 )
 from fireteam.reports._figures import Cell, Table
-from fireteam.reports._tree_listings import tree_listings
+from fireteam.reports._opening import File, Headline, Verdict
+from fireteam.reports._tree_listings import Listing, team_listing
+from fireteam.runs._game import Game
 from fireteam.statistics._estimates import Estimate, wilson_interval
-from fireteam.statistics._intervals import Interval
+from fireteam.statistics._intervals import Interval, telling_form
 from fireteam.storage._folder import PLAYBOOK_FILE
-from fireteam.trees import Language, Team
+from fireteam.trees import Team
 
 _MOST_TICKS, _MOST_OPPONENTS = 8, 12
 
@@ -32,39 +38,52 @@ class _Card(NamedTuple):
     shade: float
     result: str
     measures: str
-    trees: list[tuple[str, Any]]
+    listing: Listing
 
 
-def gallery_details(record: GalleryRecord, language: Language) -> dict[str, Any]:
+def gallery_details(record: GalleryRecord, game: Game) -> dict[str, Any]:
     """Return the details for `run_report`."""
     play_of = {play.text: name for name, play in reversed(record.plays.items())}
-    scores = [team.score for team in (*record.teams, *record.plays.values())]
+    teams = [*record.teams, *record.plays.values()]
+    scores, form = [team.score for team in teams], record.score_form
     low, width = min(scores), max(scores) - min(scores) or 1
+    measures = {name: measure_texts(name, teams) for name in record.best.measures}
 
-    def card(title: str, team: TeamRecord) -> _Card:
+    def card(at: int, title: str, file: str) -> _Card:
+        team = teams[at]
         wins = team.win_rate
         return _Card(
             title,
             team,
             play_of.get(team.text),
-            f"{team.score:.3g}" if wins is None else f"{wins:.0%}",
+            format(team.score, form) if wins is None else f"{wins:.0%}",
             (team.score - low) / width if wins is None else wins,
             f"{_heading(record)}: {_result(team)} in {count(team.games, 'unseen game')}",
-            ", ".join(f"{name} {_number(value)}" for name, value in team.measures.items()),
-            tree_listings(Team.parse(team.text, language, title)),
+            ", ".join(f"{name} {texts[at]}" for name, texts in measures.items()),
+            team_listing(Team.parse(team.text, game.language, title), "Its trees", file),
         )
 
-    cards = [card(str(team.file), team) for team in record.teams]
-    plays = [card(f"The play {name}", play) for name, play in record.plays.items()]
+    cards = [card(at, str(it.file), str(it.file)) for at, it in enumerate(record.teams)]
+    plays = [card(at, f"The play {it}", it) for at, it in enumerate(record.plays, len(cards))]
+    cells = math.prod(len(axis.edges) - 1 for axis in record.axes)
+    shades = f"The shades run from a score of {low:{form}} to {max(scores):{form}}. "
     return {
         "template": "gallery.html",
+        "heading": "A gallery of teams",
         "validation": record,
-        "verdict": verdict(record),
+        "verdict": _verdict(record),
+        "figures": [
+            Headline(f"{len(cards):,}", "team" + "s" * (len(cards) != 1), f"in {cells:,} cells"),
+            Headline(f"{len(plays):,}", "in the playbook"),
+        ],
+        "notices": record.notices,
+        "files": [File(PLAYBOOK_FILE, "the plays", str(playbook_of(record, game)))],
+        "census": census(record),
+        "shades": shades if record.score_range else "",
         "axes": record.axes,
         "ticks": [*map(_ticks, record.axes)],
         "cards": [*cards, *plays],
         "mapped": len(cards),
-        "best": plays[0],
         "replays": {},
         "tiers": _tier_table(record) if record.tiers else None,
         "playbook": _playbook_table(record),
@@ -72,26 +91,34 @@ def gallery_details(record: GalleryRecord, language: Language) -> dict[str, Any]
     }
 
 
+def _verdict(record: GalleryRecord) -> Verdict:
+    best, control = record.best, record.control
+    form = f"z{_interval(best).precision}" if best.win_rate is None else ".1%"
+    label = f"the best team's {_heading(record).lower()}, in {count(best.games, 'unseen game')}"
+    controls = (
+        [Headline.of(_interval(control), f"for {control_name(control)}", form)] if control else []
+    )
+    return Verdict(verdict(record), Headline.of(_interval(best), label, form), controls)
+
+
 def _heading(record: GalleryRecord) -> str:
     return "Mean score" if record.score_range else "Wins"
 
 
-def _result(team: TeamRecord) -> str:
+def _interval(team: TeamRecord) -> Interval:
     if (wins := team.win_rate) is None:
-        return f"{Interval.around(Estimate(team.score, team.margin))}"
-    return f"{Interval(wins, *wilson_interval(round(wins * team.games), team.games)):.1%}"
+        return Interval.around(Estimate(team.score, team.margin))
+    return Interval(wins, *wilson_interval(round(wins * team.games), team.games))
 
 
-def _number(value: float | None) -> str:
-    if value is None:
-        return "not given"
-    return f"{value:,.0f}" if 100 <= abs(value) < 1e9 else f"{value:.3g}"
+def _result(team: TeamRecord) -> str:
+    return format(_interval(team), "" if team.win_rate is None else ".1%")
 
 
 def _ticks(axis: AxisRecord) -> dict[int, str]:
     """Label some of the edges between cells. The outer cells have no outer edge."""
     inner = [*enumerate(axis.edges)][1:-1]
-    labels = {place: f"{edge:.6g}" for place, edge in inner}
+    labels = {place: format(edge, telling_form(axis.edges, 6, 3)) for place, edge in inner}
     room = _MOST_TICKS if max(map(len, labels.values()), default=0) <= 4 else _MOST_TICKS // 2
     return dict([*labels.items()][:: math.ceil(len(labels) / room) or 1])
 
@@ -136,17 +163,17 @@ def _playbook_table(record: GalleryRecord) -> Table:
 
 
 def _team_table(record: GalleryRecord, cards: Sequence[_Card]) -> Table:
-    names = [axis.measure for axis in record.axes]
+    names = {axis.measure: measure_texts(axis.measure, record.teams) for axis in record.axes}
     rows = [
         (
             card.title,
             [
                 Cell(_result(card.record), card.shade),
-                *(Cell(_number(card.record.measures.get(name))) for name in names),
+                *(Cell(texts[at]) for texts in names.values()),
                 Cell(card.record.about),
             ],
         )
-        for card in cards
+        for at, card in enumerate(cards)
     ]
-    note = "The order is the search's own ranking, which the unseen games need not bear out."
+    note = "The order comes from other games than these, which need not bear it out."
     return Table("Every team", ["File", _heading(record), *names, "How it plays"], rows, note)

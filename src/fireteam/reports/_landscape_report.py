@@ -3,11 +3,14 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
+from fireteam._errors import count
 from fireteam.experiments.studies._landscape import Landscape, Prediction, Survey, telling_measures
 from fireteam.reports._figures import BLUE, ORANGE, SOFT, Cell, Table, figure, legend_above
+from fireteam.reports._opening import Headline, Opening, Verdict
 from fireteam.reports._templates import render
 from fireteam.search._hardness import Cloud, bin_centres
 from fireteam.statistics._inference import p_clause
+from fireteam.statistics._intervals import Interval, telling_form
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -29,15 +32,43 @@ def landscape_report(survey: Survey) -> str:
     rows = [(site.name, [*map(Cell, measure_texts(each))]) for site, each in pairs]
     if survey.sites[0].mean_wins is not None:
         columns.append("Mean wins of 1,000, or mean score, in the study")
+        form = telling_form((site.mean_wins or 0 for site in survey.sites), 4)
         for site, (_, cells) in zip(survey.sites, rows, strict=True):
-            cells.append(Cell(f"{site.mean_wins:.4g}"))
+            cells.append(Cell(f"{site.mean_wins:{form}}"))
+    place = count(len(pairs), "environment") if len(pairs) > 1 else survey.sites[0].name
+    setting = f"{place}: {count(len(survey.landscapes[0].cloud), 'random team')}, and their mutants"
     return render(
         "landscape.html",
-        samples=len(survey.landscapes[0].cloud),
+        opening=Opening("How hard is it to search?", setting, _verdict(survey)),
         measures=Table("The two measures, with 95% intervals", columns, rows, how_to_read(survey)),
         predictions=[*map(prediction_text, survey.predictions)],
         clouds=[figure(site.name, partial(_draw_cloud, each.cloud)) for site, each in pairs],
         distances=[figure(site.name, partial(_draw_distance, each.cloud)) for site, each in pairs],
+    )
+
+
+def _verdict(survey: Survey) -> Verdict:
+    """The slope often cannot be told, so the verdict rests on the correlation, at its lowest."""
+    found = {
+        site.name: Interval(*each.fitness_distance)
+        for site, each in zip(survey.sites, survey.landscapes, strict=True)
+        if each.fitness_distance
+    }
+    if not found:
+        return Verdict("There is no telling: every team is as far from the best as any other.")
+    name = min(found, key=lambda name: found[name].mean)
+    finding = {1: "leads toward", 0: "is not shown to lead toward", -1: "leads away from"}
+    text = f"Fitness {finding[found[name].sign]} the best known team"
+    if len(survey.sites) > 1:
+        leading = sum(each.sign > 0 for each in found.values())
+        text = f"Fitness leads toward the best known team in {leading} of {len(survey.sites)}"
+        text += " environments"
+    lowest = "lowest " * (len(survey.sites) > 1)
+    return Verdict(
+        f"{text}: its {lowest}correlation with distance is {found[name]:z.2f}, "
+        "where 0 would be no guide.",
+        Headline.of(found[name], f"correlation, in {name}", "z.2f"),
+        [Headline("0", "if fitness were no guide")],
     )
 
 

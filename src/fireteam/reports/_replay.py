@@ -1,7 +1,7 @@
 """A replay: a recording with its captions, ready for a page of its own or a part of a report."""
 
 import html
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -36,6 +36,8 @@ class Replay:
     packed: str = field(repr=False)
     # The viewer's key explains these. Only the arena has items.
     _item_labels: Mapping[str, str] = field(default_factory=dict, repr=False, compare=False)
+    # For each team whose trees are shown: its title, and the name and text of its file.
+    _teams: Sequence[tuple[str, str, str]] = field(default=(), repr=False, compare=False)
 
     def html(self) -> str:
         """Make a whole page, which needs no network and no server.

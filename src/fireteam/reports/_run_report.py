@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from statistics import fmean
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import pydantic
 
 from fireteam._errors import InputError, count
-from fireteam.experiments.galleries._result import GalleryRecord
+from fireteam.experiments.galleries._result import RECORD_FILE, GalleryRecord
 from fireteam.reports._figures import (
     BLUE,
     ORANGE,
@@ -21,11 +20,18 @@ from fireteam.reports._figures import (
     legend_above,
 )
 from fireteam.reports._gallery_report import gallery_details
+from fireteam.reports._opening import File, Headline, Opening, files_in
+from fireteam.reports._run_verdict import (
+    Standing,
+    coevolution_verdict,
+    run_verdict,
+    shown_cross_table,
+)
 from fireteam.reports._templates import render
 from fireteam.reports._trace_replay import reversals_table, trace_replay
-from fireteam.reports._tree_listings import actions_in, tree_listings
+from fireteam.reports._tree_listings import Listing, actions_in, team_listing
 from fireteam.runs._checkpoint import Checkpoint, read_stored, restored
-from fireteam.runs._cross_table import CrossTable
+from fireteam.runs._cross_table import OPPONENT_TEAM, CrossTable
 from fireteam.runs._evidence import Evidence, findings_of
 from fireteam.runs._finished import BaselineRecord
 from fireteam.runs._game import Game
@@ -45,6 +51,14 @@ if TYPE_CHECKING:
 
 _MOST_CHARTS = 24
 _IF_DAMAGED = "resume the run to write it again"
+_FILES = {
+    OPPONENT_TEAM: "the other side's last leader",
+    RECORD_FILE: "all that was measured",
+    HISTORY_FILE: "each generation",
+    "result.json": "the figures",
+    "scenario.toml": "the settings",
+}
+_NO_INTERVALS = "This folder has no intervals for its cross-table. Resume the run to add them."
 
 
 class Chart(NamedTuple):
@@ -109,35 +123,60 @@ def run_report(folder: Folder, threads: int | None, observer: Observer) -> str:
     warnings = [
         None if game.needs_checks else folder.note_other_rules(game.rules),
         _note_unfinished(folder, len(stored.history), bool(details["validation"])),
-        checkpoint and _note_edited_team(folder, checkpoint),
+        _note_edited_team(folder, checkpoint) if checkpoint else None,
         folder.note_edit(),
         *(_notes_on_the_game(stored.game, game) if stored.game else ()),
     ]
     names = _figure_names(stored.history)
-    coevolved = game.scenario.search.coevolve
     games = stored_games(folder, team) if team else {}
     traced = [trace_replay(team, it, rank) for rank, it in games.items()] if team else []
+    listing, baseline = _listing(folder, team, branches), _baseline(folder)
+    coevolved = game.scenario.search.coevolve
+    table = _cross_table(folder) if coevolved and folder.is_finished else None
+    verdict = details.pop("verdict", None) or run_verdict(
+        game, details.pop("standing"), baseline, stored.history[0]
+    )
+    played = stored.games_at_end or stored.history[-1]["games_played"]
+    figures = [
+        *details.pop("figures", ()),
+        Headline(f"{played:,}", "games of search", f"up to generation {len(stored.history):,}"),
+    ]
+    if table:
+        figures = [*filter(None, [verdict.result]), figures[-1]]
+        verdict = coevolution_verdict(table)
+        warnings.append(_NO_INTERVALS if table.contemporaries and not table.gain else None)
+    nodes = count(team.nodes, "node") if team else "as it is now"
+    files = [File(listing.file, f"the team, {nodes}", listing.text), *details.pop("files", ())]
     return render(
         details.pop("template", "run.html"),
-        **{"setting": f"{stored.language}, seed {game.scenario.seed}", "replays": traced} | details,
-        warnings=warnings,
+        opening=Opening(
+            details.pop("heading", "An evolved team"),
+            details.pop("setting", f"{stored.language}, seed {game.scenario.seed}"),
+            verdict,
+            figures,
+            [*warnings, *details.pop("notices", ())],
+            [*files, *files_in(folder.path, _FILES)],
+        ),
+        **{"replays": traced} | details,
         reversals=team and reversals_table(team, games),
-        finished=folder.is_finished,
-        gain=_gain(folder, game),
+        gain=baseline and baseline.describe(in_wins=game.headline == "win_rate"),
         coevolved=coevolved,
-        cross_table=_cross_table(folder) if coevolved and folder.is_finished else None,
+        cross_table=table and shown_cross_table(table),
         which_team=_which_team(folder, checkpoint),
         charts_left_out=len(names[_MOST_CHARTS:]),
         provenance=stored.provenance,
-        generations=len(stored.history),
-        games_played=stored.games_at_end or stored.history[-1]["games_played"],
-        nodes=sum(len(tree.split()) for tree in stored.best),
         history=_history_figures(stored.history, names[:_MOST_CHARTS], game),
-        # A folder of format 1 does not hold its language, so its team is shown as plain text.
-        trees=tree_listings(team, branches)
-        if team
-        else [("The team", [(read_text(folder.team_path), "")])],
+        listing=listing,
     )
+
+
+def _listing(folder: Folder, team: Team | None, branches: Sequence[int]) -> Listing:
+    name = folder.team_path.name
+    if team:
+        return team_listing(team, name, name, branches)
+    # A folder of format 1 does not hold its language, so its team is shown as plain text.
+    text = read_text(folder.team_path)
+    return Listing(name, name, text, [[(text, "")]])
 
 
 def _details(
@@ -151,7 +190,7 @@ def _details(
     """Return the template, and whatever it shows beyond the search and the trees."""
     # Until it has finished, a gallery has no unseen games to show, and is reported as any run.
     record = GalleryRecord.read(folder) if kind == GALLERY and folder.is_finished else None
-    details = gallery_details(record, game.language) if record else {}
+    details = gallery_details(record, game) if record else {}
     if not (game.is_drawn and team):
         return details or _stored_validation(folder)
     # Drawing needs the arena, which is slow to import.
@@ -199,21 +238,25 @@ def _which_team(folder: Folder, checkpoint: Checkpoint | None) -> str:
     return "This is the team that the search chose at its end."
 
 
-def _gain(folder: Folder, game: Game) -> str | None:
+def _baseline(folder: Folder) -> BaselineRecord | None:
     if not folder.is_finished:
         return None
-    baseline = read_json(folder.result_path, _Gain, RESULT_FORMAT, _IF_DAMAGED).baseline
-    return baseline.describe(in_wins=game.headline == "win_rate") if baseline else None
+    return read_json(folder.result_path, _Gain, RESULT_FORMAT, _IF_DAMAGED).baseline
 
 
 def _stored_validation(folder: Folder) -> dict[str, Any]:
     if not folder.is_finished:
-        return {"validation": None, "measures": None}
+        return {"validation": None, "standing": None, "measures": None}
     found = read_json(folder.result_path, _Result, RESULT_FORMAT, _IF_DAMAGED).validation
     rows = [(name, [Cell(f"{mean.interval}")]) for name, mean in found.measures.items()]
     title = f"Measures over {count(found.games, 'unseen game')}"
     table = Table(title, ["Measure", "Mean, with its 95% interval"], rows)
-    return {"validation": found, "measures": table if rows else None, "branches": found.branches}
+    return {
+        "validation": found,
+        "standing": Standing(found.interval, found.games),
+        "measures": table if rows else None,
+        "branches": found.branches,
+    }
 
 
 def _figure_names(history: Sequence[Row]) -> list[str]:
@@ -246,25 +289,5 @@ def _draw_history(history: Sequence[Row], name: str, chart: Chart, axes: "Axes")
     legend_above(axes)
 
 
-def _cross_table(folder: Folder) -> Table:
-    found = read_json(folder.result_path, _CoevolvedResult, RESULT_FORMAT, _IF_DAMAGED).cross_table
-    is_share = found.figure == "win_rate"
-    cells = [mean for row in found.means for mean in row]
-    low, high = (0, 1) if is_share else (min(cells), max(cells))
-
-    def cell(mean: float) -> Cell:
-        return Cell(f"{mean:.0%}" if is_share else f"{mean:z.3g}", (mean - low) / (high - low or 1))
-
-    headings = [f"Opponent {n}" if n else "The scenario's" for n in found.opponents]
-    rows = [
-        (f"Team {number}", [*map(cell, [*means, fmean(means), min(means)])])
-        for number, means in zip(found.teams, found.means, strict=True)
-    ]
-    note = (
-        f"Each cell is the team's {'share of wins' if is_share else 'mean score'} in "
-        f"{count(found.games, 'unseen game')}, and a stronger shade is better for the team. "
-        "The numbers are generations. The last row is the final team."
-    )
-    if is_share:
-        note += f" A cell is good to {98 / found.games**0.5:.0f} points or better, at 95%."
-    return Table("Cross-table of generations", ["Leader", *headings, "Mean", "Worst"], rows, note)
+def _cross_table(folder: Folder) -> CrossTable:
+    return read_json(folder.result_path, _CoevolvedResult, RESULT_FORMAT, _IF_DAMAGED).cross_table

@@ -177,10 +177,11 @@ def flag_scene(
 ) -> Data:
     """Describe a match. `commanders` names what leads red and blue, be it a commander or a team."""
     data = scene(recording, rules, layout, cast)
+    roles = _roles(recording, cast)
     for number, agent in enumerate(data["agents"]):
-        agent["role"] = track(recording["role"][:, number], labels=ROLES)
+        agent["role"] = track(roles[:, number], labels=ROLES)
     for side, base in enumerate((layout.team, layout.enemy)):
-        data["sides"][side] |= {"commander": commanders[side], **_side(recording, side)}
+        data["sides"][side] |= {"commander": commanders[side], **_side(recording, side, roles)}
         data["flags"].append({"stand": base.flag, **_flag(recording, side)})
         if not cast.sides[side].team:
             data["sides"][side]["ordersDueAt"] = track(recording["orders_due_at"][:, side])
@@ -192,16 +193,25 @@ def score_text(recording: Recording, frame: int, ours: int) -> str:
     return f"{captures[ours]}\N{EN DASH}{captures[1 - ours]}"
 
 
-def _side(recording: Recording, side: int) -> Data:
+def _roles(recording: Recording, cast: Cast) -> NDArray[np.int64]:
+    """Give each agent's role in each frame. It has none until its tree or an order gives it one."""
+    has_role = [
+        _has_decided(recording, number) if actor.function else recording["now"] > 0
+        for number, actor in enumerate(cast.agents)
+    ]
+    return np.where(np.transpose(has_role), recording["role"], NONE)
+
+
+def _side(recording: Recording, side: int, roles: NDArray[np.int64]) -> Data:
     away = recording["flag_place"] != FlagPlace.HOME
     members = np.flatnonzero(np.equal(recording.sides, side))
     # A carrier runs home, whatever its role.
     is_free = recording["flag_carrier"][:, [1 - side]] != members
-    roles = np.where(is_free, recording["role"][:, members], NONE)
+    held = np.where(is_free, roles[:, members], NONE)
     return {
         "score": track(recording["captures"][:, side]),
         "state": track(state_index(away[:, side], away[:, 1 - side]), labels=STATES),
-        "split": {role: track((roles == code).sum(axis=1)) for code, role in enumerate(ROLES)},
+        "split": {role: track((held == code).sum(axis=1)) for code, role in enumerate(ROLES)},
     }
 
 

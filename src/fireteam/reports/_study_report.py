@@ -8,7 +8,11 @@ from typing import Any
 
 from fireteam._errors import count
 from fireteam.experiments.studies import _doherty as paper
-from fireteam.experiments.studies._findings import Findings, counts_wins, figure_names
+from fireteam.experiments.studies._findings import (
+    Findings,
+    counts_wins,
+    figure_names,
+)
 from fireteam.experiments.studies._folder import read_findings
 from fireteam.experiments.studies._jobs import GAMES_OBSERVED, Habits
 from fireteam.experiments.studies._roles import (
@@ -18,19 +22,21 @@ from fireteam.experiments.studies._roles import (
     find_roles,
     mean_habits,
 )
-from fireteam.experiments.studies._study import Study, places_in_paper, recorded_study
+from fireteam.experiments.studies._study import Study, file_name, places_in_paper, recorded_study
 from fireteam.experiments.studies._tables import edited_teams, save_tables
 from fireteam.reports._figures import Cell, Table
+from fireteam.reports._opening import Opening, files_in
 from fireteam.reports._study_figures import score_figure, study_figures
+from fireteam.reports._study_verdict import study_verdict
 from fireteam.reports._templates import render
+from fireteam.reports._tree_listings import team_listing
 from fireteam.runs._progress import Observer
 from fireteam.runs._scenario import VALIDATION_GAMES
 from fireteam.statistics._estimates import Estimate
 from fireteam.statistics._inference import SIGNIFICANT, p_text, was_made
-from fireteam.statistics._intervals import Interval, mean_interval
+from fireteam.statistics._intervals import Interval, mean_interval, telling_form
 from fireteam.storage._files import write_text
 from fireteam.storage._folder import Folder
-from fireteam.trees._colouring import tokens
 
 _LEAST_SHARE_SHOWN = 0.02
 _HABITS_NOTE = (
@@ -41,6 +47,15 @@ _TWO_SCORES = (
     "A best team has two figures at home. It was chosen for the first, luck included. The second "
     "is from further games, so it tends to be lower, and is the one to trust."
 )
+_FILES = {
+    "summary.csv": "each environment",
+    "runs.csv": "each run",
+    "tests.csv": "each pair",
+    "generality.csv": "the best teams elsewhere",
+    "claims.csv": "the paper's claims",
+    "agents.csv": "each agent's habits",
+    "study.toml": "the settings",
+}
 
 
 def study_report(folder: Folder, _threads: int | None, observer: Observer) -> str:
@@ -53,10 +68,15 @@ def study_report(folder: Folder, _threads: int | None, observer: Observer) -> st
     for name, each in figures.items():
         write_text(folder.path / "figures" / f"{name}.svg", each.svg)
     save_tables(findings, folder.path)
+    notices = [*_missing(findings, folder), *_edits(findings, folder), *_of_the_game(findings)]
+    plan, files = recorded_study(folder).describe(), files_in(folder.path, _FILES)
     return render(
         "battle_study.html" if has_wins else "study.html",
-        plan=recorded_study(folder).describe(),
-        warnings=[*_missing(findings, folder), *_edits(findings, folder), *_of_the_game(findings)],
+        opening=Opening("A study", plan, study_verdict(findings), notices=notices, files=files),
+        listings=[
+            team_listing(each.game.parse_team(best.team), each.label, file_name(each))
+            for each, best in zip(findings.study.environments, findings.best, strict=True)
+        ],
         has_toured=bool(findings.generality),
         figures=list(figures.values()),
         **(_of_wins(findings) if has_wins else _of_scores(findings)),
@@ -103,8 +123,9 @@ def _of_scores(findings: Findings) -> dict[str, Any]:
         (label, [Cell(f"{len(runs):,}"), *(Cell(f"{mean_interval(v)}" if v else "") for v in its)])
         for label, runs, *its in zip(labels, findings.outcomes, *columns, strict=True)
     ]
+    form = telling_form((score for scores in findings.generality for score in scores), 4)
     tours = [
-        (label, [_number(score, ".4g") for score in scores])
+        (label, [_number(score, form) for score in scores])
         for label, scores in zip(labels, findings.generality, strict=False)
     ]
     headings = ["Environment", "Runs", *names, "nodes"]
@@ -112,15 +133,7 @@ def _of_scores(findings: Findings) -> dict[str, Any]:
     if tours:
         title = "Mean score of each best team in each environment"
         results.append(Table(title, ["The team's home", *labels], tours, _TWO_SCORES))
-    language = findings.study.environments[0].game.language
-    return {
-        "results": results,
-        "tests": [_tests(findings, "score", "Mean score")],
-        "teams": [
-            (label, tokens(best.team, language))
-            for label, best in zip(labels, findings.best, strict=True)
-        ],
-    }
+    return {"results": results, "tests": [_tests(findings, "score", "Mean score")]}
 
 
 def _of_wins(findings: Findings) -> dict[str, Any]:

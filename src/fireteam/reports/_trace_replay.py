@@ -55,9 +55,10 @@ class Lane(NamedTuple):
 
 def trace_replay(team: Team, game: TracedGame, rank: Rank | None = None) -> Replay:
     title = f"{_TITLES[rank]}: seed {game.seed}" if rank else f"Seed {game.seed}"
-    outcome = ", ".join(f"{name} {value:.4g}" for name, value in game.figures.items())
+    outcome = ", ".join(f"{name} {value:.6g}" for name, value in game.figures.items())
     outcome = outcome.replace("score", "Score", 1)
-    return Replay(title, team.language.name, outcome, pack(_scene(team, game.trace)))
+    packed, teams = pack(_scene(team, game.trace)), [("The team", "team.team", str(team))]
+    return Replay(title, team.language.name, outcome, packed, _teams=teams)
 
 
 def _scene(team: Team, trace: ReplayTrace) -> Data:

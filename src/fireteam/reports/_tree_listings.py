@@ -1,38 +1,48 @@
-"""A team's trees as a page lists them, with how often each action was chosen."""
+"""A team's file as a page lists it, with how often each action was chosen."""
 
+import re
 from collections.abc import Iterable, Sequence
-from itertools import islice
-from typing import Any
+from itertools import cycle, islice
+from pathlib import PurePath
+from typing import NamedTuple
 
 from fireteam._errors import count
 from fireteam.trees import Team, Tree
 from fireteam.trees._colouring import tokens
 from fireteam.trees._nodes import Operation
-from fireteam.trees._printing import function_text, tree_lines
+from fireteam.trees._printing import tree_lines
+from fireteam.trees._team import function_names, named_trees
 
 # A piece of text, and the kind of word that it is.
 Word = tuple[str, str]
 
+_LONGEST_NAME = 60
 
-def tree_listings(team: Team, branches: Sequence[int] = ()) -> list[tuple[str, Any]]:
-    """Give each tree once, under the agents who follow it, for the template's `trees`."""
-    rest, shown = iter(branches), []
-    # Two classes are shown apart even if their trees are the same.
-    roles = [*zip(team.trees, team.classes or [""] * len(team.trees), strict=True)]
-    counts: dict[tuple[Tree, str], list[list[int]]] = {}
-    for role in roles:
-        counts.setdefault(role, []).append([*islice(rest, actions_in(role[0]))])
-    for (tree, kind), of_agents in counts.items():
-        agents = [str(number) for number, own in enumerate(roles, 1) if own == (tree, kind)]
-        caption = f"Agent{'s' * (len(agents) > 1)} {', '.join(agents)}"
-        name = kind or f"agent_{agents[0]}"
-        if len(team.trees) == 1:
-            caption, name = "Every agent", "every_agent"
-        text = function_text(name, tree)
-        if branches:
-            text = _with_counts(text, tree, [*map(sum, zip(*of_agents, strict=True))])
-        shown.append((caption, tokens(text, team.language)))
-    return shown
+
+class Listing(NamedTuple):
+    """`file` and `text` are what is downloaded. The `paragraphs` are its heading and functions."""
+
+    title: str
+    file: str
+    text: str
+    paragraphs: Sequence[Sequence[Word]]
+
+
+def team_listing(team: Team, title: str, name: str, branches: Sequence[int] = ()) -> Listing:
+    """List a team for the template's `team`. Its file is called after `name`, which is any text."""
+    heading, *functions = str(team).split("\n\n")
+    if branches:
+        rest, counts = iter(branches), dict[str, list[list[int]]]()
+        for function, tree in zip(cycle(function_names(team)), team.trees):
+            counts.setdefault(function, []).append([*islice(rest, actions_in(tree))])
+        functions = [
+            _with_counts(text, tree, [*map(sum, zip(*counts[function], strict=True))])
+            for text, (function, tree) in zip(functions, named_trees(team).items(), strict=True)
+        ]
+    *others, last = (text.rstrip("\n") + "\n" for text in (heading, *functions))
+    paragraphs = [tokens(text, team.language) for text in (*(f"{it}\n" for it in others), last)]
+    stem = re.sub(r"[^\w.]+", "-", PurePath(name).name.removesuffix(".team")).strip("-.")
+    return Listing(title, f"{stem[:_LONGEST_NAME] or 'team'}.team", str(team), paragraphs)
 
 
 def actions_in(tree: Tree) -> int:

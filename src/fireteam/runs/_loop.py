@@ -35,6 +35,8 @@ from fireteam.trees._team import for_agents
 # It is given the search, the run so far and the search's final state. It asks for games by their
 # own seeds.
 LastStage = Callable[[Any, Run, Generation], Asking[Conclusion]]
+# It is given the search, its choice and its final state, and asks likewise. It returns the team.
+PlayOff = Callable[[Any, Team, Generation], Asking[Team]]
 
 _GENERATIONS_TO_A_FINDING = 3
 _EDITED = (
@@ -47,7 +49,8 @@ class RunLoop:
     """One run of a game. Making it refuses a search or a folder that cannot be used.
 
     `make_search` takes the place of the scenario's own search. A `last_stage` follows the
-    validation and, like that, is played again when a run is resumed.
+    validation and, like that, is played again when a run is resumed. A `play_off` has the last word
+    on the run's team, and is played once.
     """
 
     def __init__(
@@ -58,9 +61,10 @@ class RunLoop:
         observer: Observer,
         make_search: Callable[..., Search] | None = None,
         last_stage: LastStage | None = None,
+        play_off: PlayOff | None = None,
     ) -> None:
         self._game, self._observer, self._last_stage = game, observer, last_stage
-        self._make_search = partial(game.search, make_search)
+        self._make_search, self._play_off = partial(game.search, make_search), play_off
         self._search = self._make_search()
         if isinstance(self._search, Coevolution):
             self._last_stage = partial(cross_table, game, observer)
@@ -142,6 +146,9 @@ class RunLoop:
         if stop != "score" or search.always_finishes:
             finish = search.finish(checkpoint.generation)
             winner, _ = yield from relayed(finish, game.seeds, game.note)
+        if self._play_off and stop != "score":
+            final = winner.generation or checkpoint.generation
+            winner = winner._replace(team=(yield from self._play_off(search, winner.team, final)))
         checkpoint = replace(
             checkpoint,
             best=checkpoint.best if stop == "score" else winner.team,

@@ -43,6 +43,10 @@ class Outcomes:
     def has_wins(self) -> bool:
         return self.score_range is None
 
+    def figures(self, results: Results) -> Values:
+        """Return 1 for each win and else 0 or, without wins, each score."""
+        return self.shares(results) if self.has_wins else results.scores
+
     def shares(self, results: Results) -> Values:
         """Return 1 for each win and else 0 or, without wins, each score's place in the range."""
         if self.score_range:

@@ -1,7 +1,7 @@
 """95% intervals that keep to the values a figure can take, and intervals of paired differences."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from statistics import NormalDist, fmean
 from typing import Any, NamedTuple, Self
 
@@ -16,6 +16,8 @@ Count = tuple[float, int]
 _FINEST = 1e-5
 # Fewer games than this may give only two values by chance.
 _FEWEST_TO_SHOW_TWO_VALUES = 8
+# A number with more whole digits than the first gets an exponent. None gets more than the second.
+_MOST_WHOLE_DIGITS, _MOST_DIGITS = 9, 12
 
 
 class Interval(NamedTuple):
@@ -47,9 +49,12 @@ class Interval(NamedTuple):
 
     def describe(self) -> str:
         """Give the mean with its margin or, if the interval is lopsided, with both its ends."""
-        if not self.ends or math.isclose(sum(self.ends), 2 * self.mean, abs_tol=1e-12):
-            return f"{Estimate(self.mean, self.margin):.4g}"
-        return f"{self.mean:.4g} ({self.describe_ends()})"
+        mean = format(self.mean, telling_form([self.mean, *(self.ends or ())], 4, 1))
+        if not self.ends:
+            return mean
+        if math.isclose(sum(self.ends), 2 * self.mean, abs_tol=1e-12):
+            return f"{mean} ± {self.margin:.4g}"
+        return f"{mean} ({self.describe_ends()})"
 
     @property
     def sign(self) -> int:
@@ -89,6 +94,19 @@ class Interval(NamedTuple):
             form += f"z{self.precision}"
         ends = "" if self.low is None else f" ({self.low:{form}} to {self.high:{form}})"
         return f"{self.mean:{form}}{ends}"
+
+
+def telling_form(values: Iterable[float], least: int = 3, of_range: int = 2) -> str:
+    """Return a format in which these values differ, even if they are large and close together.
+
+    It has `least` significant digits, or as many as show `of_range` digits of the values' range.
+    """
+    finite = [value for value in values if math.isfinite(value)] or [0]
+    size, width = max(map(abs, finite)), max(finite) - min(finite)
+    whole = math.floor(math.log10(size or 1)) + 1
+    is_rounding = width <= size * 10.0**-_MOST_DIGITS
+    needed = 0 if is_rounding else whole - math.floor(math.log10(width)) - 1 + of_range
+    return f"z.{min(max(least, needed, whole * (whole <= _MOST_WHOLE_DIGITS)), _MOST_DIGITS)}g"
 
 
 def mean_interval(

@@ -26,7 +26,7 @@ from fireteam.search._search import Generation
 from fireteam.search._trials import Asking, Results, Trial
 from fireteam.search.map_elites._search import GallerySearch
 from fireteam.search.map_elites._variation import Variation
-from fireteam.statistics._intervals import mean_of_games
+from fireteam.statistics._intervals import difference_of_games, mean_of_games
 from fireteam.storage._folder import PLAYBOOK_FILE
 from fireteam.trees import Team
 
@@ -36,6 +36,8 @@ _MEASURING_SHARE, _FEWEST_GAMES = 0.2, 50
 _TIER_SHARE, _TIER_VALIDATIONS = 0.15, 12
 # Its team is trusted after this share of those games, or after 4,000 if that is fewer.
 _TRUSTED_SHARE, _ALWAYS_ENOUGH = 0.25, 4000
+# The map's strongest cell becomes a play if its share is this far ahead of the best team's.
+_AHEAD = 0.01
 
 
 def last_stage(
@@ -54,10 +56,13 @@ def last_stage(
     tiers = yield from stage.tiers(observer)
     plays = yield from stage.plays(tiers, observer)
     seeds = stage.games.seeds(game.validation_games)
-    chosen = [*dict.fromkeys(plays.values())]
+    control = search.control(generation)
+    chosen = [*dict.fromkeys([*plays.values(), control or run.team])]
     observer.stage_began("evaluating", 0, len(chosen) * len(seeds))
     batch = yield [Trial(team, seeds) for team in chosen]
-    judged = {team: stage.record(team, seeds, its) for team, its in zip(chosen, batch, strict=True)}
+    results = dict(zip(chosen, batch, strict=True))
+    judged = {team: stage.record(team, seeds, its) for team, its in results.items()}
+    pair = (stage.outcomes.figures(results[it]).tolist() for it in (control or run.team, run.team))
 
     for tier, team in tiers:
         if team:
@@ -69,10 +74,12 @@ def last_stage(
         ],
         teams=[
             stage.gallery[team].model_copy(update={"file": _file_of(cell), "cell": cell})
-            for team, cell in cells.items()
+            for team, cell in sorted(cells.items(), key=lambda each: each[0] != run.team)
         ],
         tiers=[tier for tier, _ in tiers],
         plays={name: judged[team] for name, team in plays.items()},
+        control=judged[control] if control else None,
+        gain=difference_of_games(next(pair), next(pair)) if control else None,
         score_range=stage.outcomes.score_range,
         notices=[*stage.notices()],
     )
@@ -154,7 +161,12 @@ class _Stage:
         positions = {
             team: [*self._describer.places(means).values()] for team, means in self._means.items()
         }
-        for team in most_different(positions, strengths, [best, *answers], places - len(answers)):
+        # A cell that looks better than the best team is judged beside it, and is not left out.
+        top = max(strengths, key=strengths.__getitem__)
+        is_ahead = strengths[top] >= strengths[best] + _AHEAD and top not in answers
+        styles = [top][: is_ahead and places - len(answers)]
+        taken = [best, *answers, *styles]
+        for team in styles + most_different(positions, strengths, taken, places + 1 - len(taken)):
             phrases = self._describer.phrases(self._means[team]) or ["middling"]
             named.append((min(phrases, key=lambda words: words in dict(named)), team))
         easier = {tier.name: team for tier, team in tiers if team}

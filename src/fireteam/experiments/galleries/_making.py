@@ -5,6 +5,7 @@ from typing import Any
 
 from fireteam.experiments.galleries._last_stage import last_stage
 from fireteam.experiments.galleries._measures import choose_measures
+from fireteam.experiments.galleries._play_off import play_off
 from fireteam.experiments.galleries._result import Gallery, gallery_of
 from fireteam.runs._kinds import scenario_of
 from fireteam.runs._loop import RunLoop
@@ -61,5 +62,6 @@ def gallery(
 
     cells, choose = game.scenario.gallery.cells, partial(choose_measures, game)
     search = partial(GallerySearch, choose_measures=choose, most_cells=cells)
-    loop = RunLoop(game, folder, resume, observer, search, partial(last_stage, game, observer))
+    stages = partial(last_stage, game, observer), partial(play_off, game, observer)
+    loop = RunLoop(game, folder, resume, observer, search, *stages)
     return gallery_of(loop.played(threads, scheduler, measured=True), game)

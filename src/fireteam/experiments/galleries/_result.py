@@ -1,6 +1,8 @@
 """A finished gallery, as `gallery.json` holds it and as the library gives it."""
 
-from collections.abc import Mapping
+import re
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Annotated, Any, Self
 
@@ -10,6 +12,7 @@ from fireteam._errors import InputError, count
 from fireteam._tables import table_text
 from fireteam.runs._finished import Run, stored_summary
 from fireteam.runs._game import Game
+from fireteam.statistics._intervals import Interval, telling_form
 from fireteam.storage._files import parse_stored
 from fireteam.storage._folder import PLAYBOOK_FILE, Folder
 from fireteam.trees import Team
@@ -67,12 +70,54 @@ class TierRecord(_Record):
 class GalleryRecord(_Record):
     format: int = _FORMAT
     axes: Annotated[list[AxisRecord], pydantic.Field(min_length=1, max_length=2)]
-    # The search ranks these, best first, so that no choice rests on their figures.
+    # The best comes first, and then the search ranks them, so no choice rests on their figures.
     teams: list[TeamRecord]
     tiers: list[TierRecord]
-    plays: dict[str, TeamRecord]
+    plays: Annotated[dict[str, TeamRecord], pydantic.Field(min_length=1)]
     score_range: tuple[float, float] | None
     notices: list[str]
+    # The search's baseline, in the plays' games, and the best team's lead over it. The paper's
+    # search and the folders of earlier releases have none.
+    control: TeamRecord | None = None
+    gain: Interval | None = None
+
+    @pydantic.model_validator(mode="after")
+    def _tell_plays_apart(self) -> Self:
+        """Where different plays have the same words, add the figures in which they differ."""
+        plays = [*self.plays.values(), *(tier.team for tier in self.tiers if tier.team)]
+        alike: dict[str, list[TeamRecord]] = defaultdict(list)
+        for play in {id(play): play for play in plays}.values():
+            alike[play.about].append(play)
+        for group in alike.values():
+            if len({play.text for play in group}) > 1:
+                for play, figures in zip(group, self._telling_figures(group), strict=True):
+                    play.about += f" ({figures})"
+        return self
+
+    def _telling_figures(self, group: list[TeamRecord]) -> list[str]:
+        """Give as few figures as tell these teams apart, or else number the teams."""
+        texts = [*dict.fromkeys(play.text for play in group)]
+        columns = [
+            [f"{name} {text}" for text in measure_texts(name, group)]
+            for name in (axis.measure for axis in self.axes)
+        ]
+        columns.append([strength(play, self) for play in group])
+        columns = [column for column in columns if len({*column}) > 1]
+        columns.append([f"variant {texts.index(play.text) + 1}" for play in group])
+        tries = (
+            [*map(", ".join, zip(*columns[:used], strict=True))]
+            for used in range(1, len(columns) + 1)
+        )
+        return next(figures for figures in tries if len({*figures}) >= len(texts))
+
+    @property
+    def best(self) -> TeamRecord:
+        return next(iter(self.plays.values()))
+
+    @property
+    def score_form(self) -> str:
+        """The format in which the teams' scores differ."""
+        return telling_form(team.score for team in (*self.teams, *self.plays.values()))
 
     @classmethod
     def read(cls, folder: Folder) -> Self:
@@ -140,7 +185,7 @@ class Gallery:
     """Strong teams that play differently, and a playbook of a few. `print` lists them.
 
     Attributes:
-        teams: The `GalleryTeam` of each cell that has one. The search's best comes first.
+        teams: The `GalleryTeam` of each cell that has one. The best comes first.
         tiers: The `GalleryTeam` for each win rate that was asked for, or None if none was found.
         playbook: The proposed playbook, with each play's wins against each opponent.
 
@@ -169,10 +214,10 @@ class Gallery:
     def __str__(self) -> str:
         record = self._record
         teams = {str(team.file): team for team in record.teams[:_MOST_LISTED]}
-        parts = [f"{verdict(record)}\n{_listing(teams)}".rstrip()]
+        parts = [f"{verdict(record)}\n{census(record)}\n{_listing(teams, record)}".rstrip()]
         if record.tiers:
-            parts.append("\n".join(["Tiers:", *map(_tier_line, record.tiers)]))
-        parts.append(f"The playbook:\n{_listing(record.plays)}")
+            parts.append("\n".join(["Tiers:", *(_tier_line(it, record) for it in record.tiers)]))
+        parts.append(f"The playbook:\n{_listing(record.plays, record)}")
         return "\n\n".join([*parts, *record.notices])
 
 
@@ -213,6 +258,24 @@ def _team(record: TeamRecord, name: str, game: Game) -> Team:
 
 
 def verdict(record: GalleryRecord) -> str:
+    """Say in one sentence whether the search found anything, by its best team and the control."""
+    best, control, gain = record.best, record.control, record.gain
+    figure = f"{strength(best, record)} in {count(best.games, 'unseen game')}"
+    if not (control and gain):
+        return f"The best team {figure}, but no control played them."
+    finding = {1: "beats", 0: "is not shown to beat", -1: "does worse than"}[gain.sign]
+    return (
+        f"The best team {finding} its control: it {figure}, "
+        f"where {control_name(control)} {strength(control, record)}."
+    )
+
+
+def control_name(control: TeamRecord) -> str:
+    action, *others = set(re.findall(r"return (.*)", control.text))
+    return "the starting team" if others else f"a team of one action ({action})"
+
+
+def census(record: GalleryRecord) -> str:
     measures = " and ".join(axis.measure for axis in record.axes)
     if not record.teams:
         return f"No strong team's games gave {measures}, so the map is empty."
@@ -224,8 +287,17 @@ def verdict(record: GalleryRecord) -> str:
     return f"{found}. {winners:,} won over half of {games}."
 
 
-def strength(team: TeamRecord) -> str:
-    return f"scores {team.score:.4g}" if team.win_rate is None else f"wins {team.win_rate:.1%}"
+def strength(team: TeamRecord, record: GalleryRecord) -> str:
+    if team.win_rate is None:
+        return f"scores {team.score:{record.score_form}}"
+    return f"wins {team.win_rate:.1%}"
+
+
+def measure_texts(name: str, teams: Sequence[TeamRecord]) -> list[str]:
+    """Write each team's measure, with the digits in which the teams differ."""
+    values = [team.measures.get(name) for team in teams]
+    form = telling_form(value for value in values if value is not None)
+    return ["not given" if value is None else format(value, form) for value in values]
 
 
 def shortfall(tier: TierRecord) -> str:
@@ -234,14 +306,14 @@ def shortfall(tier: TierRecord) -> str:
     return f"not reached; the nearest team that fights won about {tier.nearest:.0%}"
 
 
-def _tier_line(tier: TierRecord) -> str:
+def _tier_line(tier: TierRecord, record: GalleryRecord) -> str:
     if not (team := tier.team):
         return f"  {100 * tier.target:g}%: {shortfall(tier)}"
     games = count(team.games, "unseen game")
-    return f"  {100 * tier.target:g}%: {team.file} {strength(team)} of {games}"
+    return f"  {100 * tier.target:g}%: {team.file} {strength(team, record)} of {games}"
 
 
-def _listing(teams: Mapping[str, TeamRecord]) -> str:
-    rows = [[f"  {name}", strength(team)] for name, team in teams.items()]
+def _listing(teams: Mapping[str, TeamRecord], record: GalleryRecord) -> str:
+    rows = [[f"  {name}", strength(team, record)] for name, team in teams.items()]
     lines = table_text(rows).splitlines() if rows else []
     return "\n".join(f"{line}  {it.about}" for line, it in zip(lines, teams.values(), strict=True))

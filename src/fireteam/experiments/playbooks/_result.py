@@ -14,8 +14,10 @@ from fireteam.statistics._intervals import (
     Count,
     Interval,
     paired_share_difference,
+    rate_interval,
     share_over_runs,
 )
+from fireteam.statistics._targets import TOLERANCE, target_verdict
 from fireteam.storage._settings import Integer, setting
 
 # A learner with a target is judged after this many rounds, in which it sizes up its opponent.
@@ -79,13 +81,10 @@ class PlaybookAdaptation:
 
     @property
     def verdict(self) -> str:
-        """A sentence on how the learner did, beside a random choice and the best single play."""
+        """A sentence on how near the learner came to its target, or else on how much it won."""
         ours, random = share_of(self, learner), share_of(self, control)
         if (target := self.settings.target_share) is not None:
-            return (
-                f"The playbook aimed for {target:.0%}, and took {ours:.0%}, "
-                f"where a random choice of plays took {random.mean:.0%}."
-            )
+            return target_verdict("The playbook", ours, target, random) + _uneven(self, target)
         best = self.best_play
         if len(self.runs) < 2:
             return f"The playbook took {ours:.0%}, but one run is too few to compare it."
@@ -138,6 +137,49 @@ def lead_over(result: PlaybookAdaptation, part: Part) -> Interval:
     return paired_share_difference(_counts(result, part), _counts(result, learner))
 
 
+def miss_of(result: PlaybookAdaptation, part: Part, target: float) -> float:
+    """Return how far the share against an opponent is from the target, as a mean over rounds.
+
+    Winning all against one opponent and nothing against another is not an even match.
+    """
+    met = _rounds_by_opponent(result).values()
+    return fmean([abs(_mean_in(its, part) - target) for its in met], [*map(len, met)])
+
+
+def rival_play(result: PlaybookAdaptation) -> str:
+    """Name the single play that did best by the learner's own aim."""
+    if (target := result.settings.target_share) is None:
+        return result.best_play
+    return min(result.runs[0].alone, key=lambda name: miss_of(result, alone(name), target))
+
+
+def _uneven(result: PlaybookAdaptation, target: float) -> str:
+    """Name the opponents against whom the learner was clearly off, which a mean would hide."""
+    met, off = _rounds_by_opponent(result), []
+    for opponent, rounds in met.items() if len(met) > 1 else ():
+        share = rate_interval(_mean_in(rounds, learner) * len(rounds), len(rounds))
+        if abs(share.mean - target) > TOLERANCE + (share.margin or 0):
+            off.append(f"{opponent} ({share.mean:.0%})")
+    return f" It was clearly off that target against {', '.join(off)}." if off else ""
+
+
+_Rounds = list[tuple[PlaybookRun, int]]
+
+
+def _rounds_by_opponent(result: PlaybookAdaptation) -> dict[str, _Rounds]:
+    met: dict[str, _Rounds] = defaultdict(list)
+    for run in result.runs:
+        for at, opponent in [*enumerate(run.opponents)][first_round(result) :]:
+            met[opponent].append((run, at))
+    return met
+
+
+def _mean_in(rounds: _Rounds, part: Part) -> float:
+    runs = {id(run): run for run, _ in rounds}
+    results = {key: part(run) for key, run in runs.items()}
+    return fmean(results[id(run)][at] for run, at in rounds)
+
+
 def shares_of_calls(runs: Sequence[PlaybookRun]) -> dict[str, float]:
     calls = Counter(name for run in runs for each in run.calls for name in each.values())
     return {name: calls[name] / calls.total() for name in runs[0].alone}
@@ -171,9 +213,16 @@ def _shares(result: PlaybookAdaptation) -> TextTable:
     called = shares_of_calls(result.runs)
     others: list[tuple[str, Part, str]] = [("A random play (the control)", control, "")]
     others += [(f"Always {name}", alone(name), f"{share:.0%}") for name, share in called.items()]
+    target = result.settings.target_share
+
+    def judged(part: Part) -> str:
+        if target is not None:
+            return f"{100 * miss_of(result, part, target):.1f}"
+        return "" if part is learner else f"{lead_over(result, part).scaled(100):+.1f}"
+
     rows = [
-        [label, f"{share_of(result, part):.1%}", f"{lead_over(result, part).scaled(100):+.1f}", use]
-        for label, part, use in others
+        [label, f"{share_of(result, part):.1%}", judged(part), use]
+        for label, part, use in [("The learner", learner, ""), *others]
     ]
     is_won = all(each in (0, 1) for run in result.runs for each in run.results)
     notes = [
@@ -185,25 +234,26 @@ def _shares(result: PlaybookAdaptation) -> TextTable:
         if len(result.runs) < 2
         else f"Means over {count(len(result.runs), 'run')}, with 95% intervals in brackets.",
     ]
-    heading = ["Who chose", "Share", "The learner's lead, in points", "Its calls"]
-    ours = ["The learner", f"{share_of(result, learner):.1%}", "", ""]
-    return TextTable("Beside other ways to choose", [heading, ours, *rows], "\n".join(notes))
+    measure = "The learner's lead, in points"
+    if target is not None:
+        measure = f"Points from {target:.0%}"
+        notes.insert(1, f"{measure} is a mean over the opponents. Fewer is better.")
+    heading = ["Who chose", "Share", measure, "Its calls"]
+    return TextTable("Beside other ways to choose", [heading, *rows], "\n".join(notes))
 
 
 def _by_opponent(result: PlaybookAdaptation) -> TextTable:
-    met: dict[str, list[tuple[PlaybookRun, int]]] = defaultdict(list)
-    for run in result.runs:
-        for at, opponent in [*enumerate(run.opponents)][first_round(result) :]:
-            met[opponent].append((run, at))
-    rows = [["Opponent", "Rounds", "The learner", "Its usual call", "The best play"]]
-    for opponent, rounds in met.items():
-        plays = result.runs[0].alone
-        shares = {name: fmean(run.alone[name][at] for run, at in rounds) for name in plays}
+    target = result.settings.target_share
+    ideal = "The best play" if target is None else f"The play nearest to {target:.0%}"
+    rows = [["Opponent", "Rounds", "The learner", "Its usual call", ideal]]
+    for opponent, rounds in _rounds_by_opponent(result).items():
+        shares = {name: _mean_in(rounds, alone(name)) for name in result.runs[0].alone}
+        misses = {name: abs(it - (1 if target is None else target)) for name, it in shares.items()}
         calls = Counter(name for run, at in rounds for name in run.calls[at].values())
-        best, ours = max(shares, key=shares.__getitem__), [run.results[at] for run, at in rounds]
-        figures = f"{len(rounds):,}", f"{fmean(ours):.0%}", _usual(calls)
+        best = min(misses, key=misses.__getitem__)
+        figures = f"{len(rounds):,}", f"{_mean_in(rounds, learner):.0%}", _usual(calls)
         rows.append([opponent, *figures, f"{best}, which took {shares[best]:.0%}"])
-    note = "The learner is not told who its opponent is. The best play is picked in hindsight."
+    note = f"The learner is not told who its opponent is. {ideal} is picked in hindsight."
     return TextTable("Against each opponent", rows, note)
 
 

@@ -83,11 +83,24 @@ function drawHealth(brush, [x, y], size, share, alpha) {
   brush.paint({ fill: brush.colours.ink, alpha }, bar(share));
 }
 
+export function isCarrier(game, agent, frame) {
+  return game.flags.some((flag) => game.agents[flag.carrier(frame)] === agent);
+}
+
+/** A carrier runs home, whatever its role. */
+function roleOf(game, agent, frame) {
+  return isCarrier(game, agent, frame) ? "carrier" : agent.role?.(frame);
+}
+
 export function drawLabels(brush, { game, frame }) {
   const size = bodySize(game, brush.pixel);
-  for (const agent of game.agents.filter((each) => each.alive(frame))) {
+  // A carrier's words come first, in case there is no room for all.
+  const inOrder = game.agents.toSorted(
+    (one, other) => isCarrier(game, other, frame) - isCarrier(game, one, frame),
+  );
+  for (const agent of inOrder.filter((each) => each.alive(frame))) {
     // A small field has no room for classes and roles, which the cards also give.
-    const kinds = brush.isCramped ? [] : [agent.className, agent.role?.(frame)];
+    const kinds = brush.isCramped ? [] : [agent.className, roleOf(game, agent, frame)];
     const words = [...kinds, game.itemLabels[agent.weapon(frame)]].filter(Boolean).join(" ");
     const place = toward(placeOf(agent, frame), Math.PI / 2, size * 2.1);
     const label = [place, words, size * 1.25];

@@ -11,7 +11,14 @@ import {
 import { Brush, placeOf } from "fireteam/brush.js";
 import { drawCones } from "fireteam/cones.js";
 import { PAPER, SCREEN } from "fireteam/palettes.js";
-import { drawFlags, drawFloor, drawItems, drawStands, drawWalls } from "fireteam/scenery.js";
+import {
+  drawCarriers,
+  drawFlags,
+  drawFloor,
+  drawItems,
+  drawStands,
+  drawWalls,
+} from "fireteam/scenery.js";
 import { drawShots } from "fireteam/shots.js";
 import { drawHealing, drawSignals } from "fireteam/teamwork.js";
 import { drawPlaced } from "fireteam/traced.js";
@@ -29,6 +36,7 @@ const LAYERS = [
   drawMemories,
   drawHealing,
   drawSignals,
+  drawCarriers,
   drawLabels,
   drawAgents,
   drawFlags,

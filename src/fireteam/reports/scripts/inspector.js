@@ -20,7 +20,7 @@ function aboutRecorded({ kit, reason, subject, list }, player, agent) {
     const alive = agent.alive(frame);
     const lastAlive = player.lastFrameAlive(agent);
     setText(kit, kitOf(agent, frame));
-    setText(reason, (alive ? activityOf : deathOf)(player.game, agent, frame));
+    setText(reason, (alive ? activityOf : deathOf)(player.game, agent, frame, lastAlive));
     setText(subject, alive ? "What it knows" : "What it knew when it died");
     // An agent may have died before the replay begins.
     subject.hidden = list.hidden = !agent.alive(lastAlive);

@@ -1,6 +1,7 @@
 // A card for each agent, with its health, its class or weapon, and its goal. A click selects it.
 
 import { taskOf } from "fireteam/activity.js";
+import { isCarrier } from "fireteam/agents.js";
 import { badge, element, setText } from "fireteam/elements.js";
 
 export function connectRoster(root, player) {
@@ -19,7 +20,9 @@ export function connectRoster(root, player) {
       card.style.setProperty("--share", agent.health(frame) / agent.fullHealth);
       setText(health, String(agent.health(frame)));
       setText(kind, agent.className || agent.weapon(frame));
-      setText(task, taskOf(agent, frame));
+      const carries = isCarrier(player.game, agent, frame);
+      card.classList.toggle("carrier", carries);
+      setText(task, carries ? "has the flag" : taskOf(agent, frame));
     });
   }
 }

@@ -46,11 +46,24 @@ export function drawStands(brush, { game }) {
   });
 }
 
-export function drawFlags(brush, { game, frame }) {
-  const size = Math.max(game.radius * 3, 15 * brush.pixel);
+/** A carrier stands in a disc of the colour of the flag that it has. */
+export function drawCarriers(brush, { game, frame }) {
+  const radius = Math.max(game.radius * 2.6, 17 * brush.pixel);
   game.flags.forEach((flag, side) => {
-    const [x, ground] = placeOf(flag, frame);
-    const foot = flag.place(frame) === "carried" ? ground - size / 3 : ground + size / 3;
+    const carrier = game.agents[flag.carrier(frame)];
+    if (!carrier) return;
+    const [place, fill] = [placeOf(carrier, frame), brush.colours[game.sides[side].colour]];
+    brush.circle(place, radius, { fill, alpha: 0.6 });
+    brush.circle(place, radius, { stroke: brush.colours.ink, width: 2 });
+  });
+}
+
+export function drawFlags(brush, { game, frame }) {
+  game.flags.forEach((flag, side) => {
+    const carrier = game.agents[flag.carrier(frame)];
+    const size = Math.max(game.radius * 3, 15 * brush.pixel) * (carrier ? 1.4 : 1);
+    const [x, ground] = placeOf(carrier ?? flag, frame);
+    const foot = carrier ? ground - size / 3 : ground + size / 3;
     // A dropped flag leans.
     const top = [x + (flag.place(frame) === "dropped" ? size / 2 : 0), foot - size];
     const tip = [top[0] + size * 0.75, top[1] + size / 4];

@@ -16,7 +16,7 @@ function addSide(board, player, side, whose) {
     // Agents that trees drive take no orders.
     const wait = side.ordersDueAt ? side.ordersDueAt(frame) - update : 0;
     setText(split, filled.map(([role, agents]) => `${agents(frame)} ${role}`).join(", "));
-    setText(orders, wait > 0 ? `orders in ${seconds(game, wait)}` : "");
+    setText(orders, wait > 0 && update > 0 ? `orders in ${seconds(game, wait)}` : "");
   });
 }
 

@@ -1,8 +1,10 @@
-// The slider, its marks, the clock, and the latest event in words.
+// The slider, the clock, and the latest events in words.
 
-import { element, moment, setText } from "fireteam/elements.js";
+import { moment, setText } from "fireteam/elements.js";
 
 const SECONDS_AN_EVENT_IS_TOLD = 4;
+// Where one frame has several events, they are told in this order.
+const KINDS = ["capture", "kill", "flag", "signal", "pickup"];
 
 function connectSlider(slider, player) {
   slider.max = player.last;
@@ -18,41 +20,29 @@ function connectSlider(slider, player) {
   });
 }
 
-/** Marks are too small for a finger, so a click anywhere on their strip goes to the nearest. */
-function connectMarks(strip, player) {
-  const { game } = player;
-  const marks = game.events.map((event) => {
-    const mark = element("span", `mark ${event.kind} ${game.sides[event.side].colour}`);
-    mark.title = `${moment(game, event.update)}: ${event.text}`;
-    mark.style.left = `${(100 * player.frameAfter(event.update)) / player.last}%`;
-    if (event.kind === "kill") mark.dataset.badge = game.agents[event.victim].badge;
-    return strip.appendChild(mark);
-  });
-  const nearestTo = (x) => {
-    const distances = marks.map((mark) => {
-      const { left, right } = mark.getBoundingClientRect();
-      return Math.abs((left + right) / 2 - x);
-    });
-    return distances.indexOf(Math.min(...distances));
-  };
-  strip.addEventListener("click", ({ target, clientX }) => {
-    const event = game.events[target === strip ? nearestTo(clientX) : marks.indexOf(target)];
-    if (!event) return;
-    player.pauseAt(player.frameAfter(event.update));
-    if (event.kind === "kill") player.select(game.agents[event.victim]);
-  });
+/** Gives each frame that has events, in order, with their texts. */
+function captionsOf(player) {
+  const byFrame = Map.groupBy(player.game.events, (event) => player.frameAfter(event.update));
+  return [...byFrame].map(([frame, events]) => ({
+    frame,
+    texts: events
+      .toSorted((one, other) => KINDS.indexOf(one.kind) - KINDS.indexOf(other.kind))
+      .map((event) => event.text),
+  }));
 }
 
 export function connectTimeline(root, player) {
   const { game } = player;
   connectSlider(root.querySelector(".slider"), player);
-  connectMarks(root.querySelector(".marks"), player);
+  const captions = captionsOf(player);
   const [clock, caption] = [".clock", ".caption"].map((part) => root.querySelector(part));
   player.onChange(() => {
     const { frame, update } = player;
     setText(clock, moment(game, update) + (game.isTraced ? "" : ` · update ${update}`));
-    const latest = game.events.findLast((event) => event.update <= update);
-    const isFresh = update - latest?.update < SECONDS_AN_EVENT_IS_TOLD * game.updatesPerSecond;
-    setText(caption, (frame === player.last && game.ending) || (isFresh ? latest.text : ""));
+    const latest = captions.findLast((each) => each.frame <= frame);
+    const age = latest ? update - game.update(latest.frame) : Infinity;
+    const ending = frame === player.last && game.ending ? [game.ending] : [];
+    const oldest = ending.length ? 0 : SECONDS_AN_EVENT_IS_TOLD * game.updatesPerSecond;
+    setText(caption, [...ending, ...(age <= oldest ? latest.texts : [])].join(" · "));
   });
 }

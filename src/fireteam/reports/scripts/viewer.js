@@ -4,6 +4,7 @@ import { connectControls } from "fireteam/controls.js";
 import { connectField } from "fireteam/field.js";
 import { connectInspector } from "fireteam/inspector.js";
 import { connectLanes } from "fireteam/lanes.js";
+import { connectMarks } from "fireteam/marks.js";
 import { Player } from "fireteam/player.js";
 import { connectRoster } from "fireteam/roster.js";
 import { connectScoreboard } from "fireteam/scoreboard.js";
@@ -12,7 +13,14 @@ import { connectTimeline } from "fireteam/timeline.js";
 import { addPresence } from "fireteam/traced.js";
 import { unpack } from "fireteam/tracks.js";
 
-const PARTS = [connectField, connectTimeline, connectScoreboard, connectInspector, connectSquad];
+const PARTS = [
+  connectField,
+  connectTimeline,
+  connectMarks,
+  connectScoreboard,
+  connectInspector,
+  connectSquad,
+];
 
 for (const root of document.querySelectorAll(".viewer")) {
   const game = await unpack(root.querySelector(".recording").textContent);

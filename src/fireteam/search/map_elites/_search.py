@@ -151,6 +151,10 @@ class GallerySearch(Search):
         elites = (self._space.team(each.trees) for each in self.archive(generation).elites.values())
         return [*dict.fromkeys([*self._inner.survivors(generation.inner[0]), *elites])]
 
+    def control(self, generation: Generation) -> Team | None:
+        """The baseline of the scenario's own search, which a gallery's last stage plays."""
+        return self._inner.baseline(generation.inner[0])
+
     def is_noisy(self, generation: Generation) -> bool:
         return self._inner.is_noisy(generation.inner[0])
 
