@@ -85,6 +85,17 @@ def test_a_run_of_a_game_file_goes_on_where_the_game_now_is():
     check_has_gone_on("external")
 
 
+def test_a_run_with_more_words_than_a_new_game_may_have_still_opens():
+    file, idle = Path("external/scenario.toml"), [f"idle{n}" for n in range(2001)]
+    text = file.read_text("utf-8").replace('["armed"]', json.dumps(["armed", *idle]))
+    file.write_text(text, "utf-8")
+    assert "guard" in fireteam.report("external").read_text("utf-8")
+    assert "idle2000" in ExternalGame.load(file).replace(seed=1).language.by_name
+    Path("new.toml").write_text(text, "utf-8")
+    with pytest.raises(fireteam.InputError, match="over the limit of 2,000 words"):
+        ExternalGame.load("new.toml")
+
+
 def test_a_gallery_opens_and_goes_on():
     assert "tier-50" in fireteam.report("gallery").read_text("utf-8")
     found = SKIRMISH.gallery(search={"budget": 600}, tiers=[0.5], out="gallery", **GALLERY)

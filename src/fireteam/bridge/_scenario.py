@@ -3,12 +3,13 @@
 import os
 import shlex
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Self
 
 import pydantic
 
-from fireteam._errors import quote
+from fireteam._errors import InputError, quote
 from fireteam.reports._reporting import reported
 from fireteam.runs._evaluating import evaluate
 from fireteam.runs._evaluation import Evaluation
@@ -19,7 +20,7 @@ from fireteam.runs._kinds import GAME_FILE
 from fireteam.runs._scenario import RunScenario, TeamSettings
 from fireteam.search._settings import MAX_GAMES, SearchSettings
 from fireteam.storage._files import PathLike, checked_path, read_text
-from fireteam.storage._folder import BEST_TEAM
+from fireteam.storage._folder import BEST_TEAM, Folder
 from fireteam.storage._settings import Integer, Number, Settings, setting
 from fireteam.storage._toml import read_table
 from fireteam.trees import Language, Team
@@ -236,6 +237,11 @@ class ExternalGame(RunScenario):
         is_at_home = not game.file and file.is_file() and str(file.parent) == game.folder
         return game.model_copy(update={"file": file.name}) if is_at_home else game
 
+    def _with_table(self, table: Mapping[str, Any], source: object) -> Self:
+        if table.get("language") == self.language.to_dict():
+            table = {**table, "language": self.language}
+        return super()._with_table(table, source)
+
     def _paths_from(self, folder: Path) -> dict[str, object]:
         """List a relative path, for a project that moves, and a full one, for a run that moves."""
         here, there = folder.resolve(), Path(self.folder)
@@ -253,6 +259,9 @@ class ExternalGame(RunScenario):
         # A game file may also plan a study, which only `study` reads.
         for key in {"runs", "vary"} - cls.model_fields.keys():
             table.pop(key, None)
+        if Folder.find(folder):
+            with suppress(InputError):  # Validation will say it again, with the file's name.
+                table["language"] = Language._from_data(table.get("language"))
         own = table.get("folder", ".")
         if isinstance(own, list) and own and all(isinstance(each, str) for each in own):
             own = next((it for it in own if _holds_game(folder / it, table)), own[-1])

@@ -104,7 +104,7 @@ class Language:
             if isinstance(words, str):
                 raise self._error(f"{quote(words)} should be a list of names")
         size = sum(map(len, (actions, conditions, numbers, *choices.values(), constants)))
-        if size > MAX_WORDS:
+        if size > vars(self).pop("_most_words", MAX_WORDS):
             raise self._error(
                 f"it has {size:,} actions, sensors, choices and constants, "
                 f"over the limit of {MAX_WORDS:,} words"
@@ -160,9 +160,16 @@ class Language:
         Raises:
             InputError: A key is unknown or missing, or its value cannot be used.
         """
+        return cls._from_data(data, MAX_WORDS)
+
+    @classmethod
+    def _from_data(cls, data: object, most_words: float = math.inf) -> "Language":
+        """What fireteam itself stored must open, so by default there is no limit on the words."""
         arguments = checked_declaration(data)
         left_out = arguments.pop("without", ())
-        language = cls(**arguments)
+        language = object.__new__(cls)
+        vars(language)["_most_words"] = most_words
+        cls.__init__(language, **arguments)
         return language.without(left_out) if left_out else language
 
     def to_dict(self) -> dict[str, Any]:
