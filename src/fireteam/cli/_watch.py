@@ -15,10 +15,12 @@ from fireteam.cli._progress import progress_display
 from fireteam.matches._folder import recorded_scenario
 from fireteam.matches._scenario import MatchScenario
 from fireteam.reports._match_replay import watch_saved_match
+from fireteam.reports._replay import Replay
 from fireteam.reports._templates import check_page_path
 from fireteam.reports._trace_replay import trace_replay
 from fireteam.runs._evaluation import in_full
-from fireteam.runs._replay_traces import RANKS, stored_games
+from fireteam.runs._kinds import stored_scenario
+from fireteam.runs._replay_traces import RANKS, TRACES_FILE, stored_games
 from fireteam.storage._folder import MATCHES, RUN, Folder
 
 
@@ -68,6 +70,9 @@ def watch(
         with progress_display(f"Replaying {match.describe()}") as observer:
             numbers = {"run": 1, "capture": 1} | of_match
             replay = watch_saved_match(folder, match, observer=observer, **numbers)
+    elif not (scenario_file or changes or game or of_match) and (kept := _kept(subject, pick)):
+        check_page_path(out)
+        replay = kept
     else:
         team, scenario = read_team_and_scenario(subject, scenario_file, battle_flags)
         if of_match:
@@ -81,15 +86,20 @@ def watch(
             print(in_full(played.evaluation(team, [played.show(team, number)])))
             return
         check_page_path(out)
-        is_as_run = not (scenario_file or changes or game)
-        stored = stored_games(Folder(subject, RUN), team) if pick in RANKS and is_as_run else {}
-        if pick in stored:
-            replay = trace_replay(team, stored[pick], pick)
-        else:
-            with progress_display(f"Replaying {subject}: {scenario.describe()}") as observer:
-                replay = fireteam.watch(
-                    team, scenario, game=number, pick=pick, threads=threads, observer=observer
-                )
+        with progress_display(f"Replaying {subject}: {scenario.describe()}") as observer:
+            replay = fireteam.watch(
+                team, scenario, game=number, pick=pick, threads=threads, observer=observer
+            )
     replay.save(out)
     print(f"{replay.title}: {replay.outcome}.\n{replay.setting}\nWrote {out}")
     open_page(out, no_open)
+
+
+def _kept(path: Path, pick: str | None) -> Replay | None:
+    """Return the replay of a game that a run has stored, for which the game is not needed."""
+    if pick not in RANKS or not (path / TRACES_FILE).is_file():
+        return None
+    folder = Folder(path, RUN)
+    team = stored_scenario(folder)._game().read_team(folder.team_path)
+    stored = stored_games(folder, team)
+    return trace_replay(team, stored[pick], pick) if pick in stored else None
