@@ -12,7 +12,7 @@ const Squad := preload("squad.gd")
 const Stage := preload("bridge_stage.gd")
 const TeamTree := preload("tree.gd")
 const Trace := preload("bridge_trace.gd")
-const CHUNK := 1024
+const _NEWLINE := 10
 const _NUMERIC := [TYPE_BOOL, TYPE_INT, TYPE_FLOAT]
 ## A pause counts as endless after this many seconds of the game's time and of real time.
 const _PAUSE_SECONDS := 60
@@ -289,11 +289,14 @@ static func _is_request(data: Variant) -> bool:
 
 ## The next line of the input, or "" at its end.
 static func _read_line() -> String:
-	# Godot gives a long line in pieces without its newline, so only a short piece shows the end.
-	var pieces := [OS.read_string_from_stdin(CHUNK)]
-	while pieces[-1].length() >= CHUNK - 1 and not pieces[-1].ends_with("\n"):
-		pieces.append(OS.read_string_from_stdin(CHUNK))
-	return "".join(pieces).strip_edges()
+	# On Windows, Godot's read of a string gives whatever has arrived, less any newline, and its
+	# read of a buffer does not say how much it filled. Only single bytes show where a line ends.
+	var line := PackedByteArray()
+	var next := OS.read_buffer_from_stdin(1)
+	while next and next[0] != _NEWLINE:
+		line.append(next[0])
+		next = OS.read_buffer_from_stdin(1)
+	return line.get_string_from_utf8().strip_edges()
 
 
 static func _send(message: Dictionary) -> void:
