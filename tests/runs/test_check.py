@@ -227,3 +227,8 @@ def test_a_tree_for_all_is_checked_for_more_agents_than_the_file_has():
     results = Results(np.zeros(1), traces=[[TracedDecision(2, 1, {"armed": 1}, None)]])
     with pytest.raises(InputError, match="Agent 3 took action number 2"):
         check_traces(team, results, 1)
+
+
+def test_a_game_may_be_faster_than_one_tick_of_the_coarse_clock_that_windows_has(monkeypatch):
+    monkeypatch.setattr("time.monotonic", lambda: 1.0)
+    assert fireteam.check(OwnGame(LANGUAGE, lambda team, seed: seed % 3, processes=1)).minutes > 0

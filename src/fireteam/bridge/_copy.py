@@ -1,7 +1,6 @@
 """A copy of a game that plays when it is asked, and is started again if it fails."""
 
 import logging
-import shutil
 import threading
 import time
 from collections import deque
@@ -14,9 +13,10 @@ from typing import NamedTuple
 
 from filelock import FileLock
 
-from fireteam._errors import InputError, quote
+from fireteam._errors import InputError
 from fireteam.bridge import _godot as godot
 from fireteam.bridge import _protocol as protocol
+from fireteam.bridge._finding import resolved
 from fireteam.bridge._process import (
     GameFaultError,
     GameProcess,
@@ -153,7 +153,7 @@ class Copy:
 
     def _attempt(self, request: protocol.Request) -> protocol.Result:
         program, process = self.program, self._running()
-        number, began = self.games + 1, time.monotonic()
+        number, began = self.games + 1, time.perf_counter()
         process.send(protocol.play_line(number, request, program.team_size, program.time_limit))
         answer = process.receive(program.time_limit, "time_limit")
         result = protocol.read_result(answer, number, request)
@@ -165,7 +165,7 @@ class Copy:
         if number == 1:
             self.first = self.latest[-1]
         assert self._wear
-        self._is_worn |= self._wear.is_worn_after(time.monotonic() - began)
+        self._is_worn |= self._wear.is_worn_after(time.perf_counter() - began)
         return result
 
     def _second_attempt(self, request: protocol.Request, cause: str) -> protocol.Result:
@@ -185,14 +185,14 @@ class Copy:
         return GameError(str(fault), request.team, request.seed, output, request.opponent)
 
     def _running(self) -> GameProcess:
-        program, began = self.program, time.monotonic()
+        program, began = self.program, time.perf_counter()
         with self._lock:
             if self._is_closed:
                 raise GameFaultError("was stopped")
             if self._process:
                 return self._process
             process = self._process = GameProcess(
-                _resolved(program),
+                resolved(program.command, program.folder),
                 program.folder,
                 self._echo,
                 is_godot=godot.is_godot(program.folder, program.command),
@@ -204,7 +204,7 @@ class Copy:
         )
         if found := "; ".join(differences):
             raise InputError(f"{program.folder}: the game is not as its file says: {found}")
-        self._wear = Wear(time.monotonic() - began, process.memory)
+        self._wear = Wear(time.perf_counter() - began, process.memory)
         return process
 
     def _drop_after(self, fault: GameFaultError) -> str:
@@ -227,7 +227,7 @@ def _import_project(program: Program) -> None:
     """Import a Godot project that needs it. If that fails, the game's own errors will say why."""
     if not (project := godot.find_project(program.folder, program.command)):
         return
-    command = godot.import_command(_resolved(program))
+    command = godot.import_command(resolved(program.command, program.folder))
     with suppress(OSError):
         (project / ".godot").mkdir(exist_ok=True)
         # Several commands or workers may start on one project at once.
@@ -239,24 +239,6 @@ def _import_project(program: Program) -> None:
                         process.receive(_IMPORT_SECONDS, "limit")
                 finally:
                     process.stop()
-
-
-def _resolved(program: Program) -> list[str]:
-    """The command with its program's full path, which is looked up in the folder or on PATH."""
-    name, *arguments = program.command
-    if not program.folder.is_dir():
-        raise InputError(f"{program.folder}: the game's folder is not there")
-    has_folder = Path(name).name != name
-    if found := shutil.which(str(program.folder / name) if has_folder else name):
-        return [str(Path(found).absolute()), *arguments]
-    if has_folder:
-        cause = (
-            "is not executable" if (program.folder / name).exists() else "is not there; build it"
-        )
-    else:
-        is_here = (program.folder / name).is_file()
-        cause = "is not on the PATH" + (f"; for the file here, write ./{name}" if is_here else "")
-    raise InputError(f"{program.folder}: the game's program {quote(name)} {cause}")
 
 
 def _output_text(output: str) -> str:

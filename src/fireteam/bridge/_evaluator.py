@@ -11,6 +11,7 @@ from queue import SimpleQueue
 
 import numpy as np
 
+from fireteam._threads import next_from
 from fireteam.bridge._copy import Copy, Program
 from fireteam.bridge._leaks import LeakCheck
 from fireteam.bridge._protocol import Request, Result
@@ -96,7 +97,7 @@ class ProgramEvaluator:
         answers: dict[int, Result] = {}
         try:
             while len(answers) < total:
-                if isinstance(news := ended.get(), Exception):
+                if isinstance(news := next_from(ended), Exception):
                     raise news
                 answers[news[0]] = news[1]
                 observer.steps_ended(1)

@@ -10,7 +10,7 @@ from fireteam._threads import check_threads
 from fireteam.bridge import ExternalGame
 from fireteam.bridge._copy import Copy, Program
 from fireteam.bridge._evaluator import results_of, running_copies
-from fireteam.bridge._files import CODE, DATA, code_digests, digests
+from fireteam.bridge._files import CODE, DATA, PROGRAMS, code_digests, digests
 from fireteam.bridge._function import NamedFunction
 from fireteam.bridge._godot import find_project, risky_calls
 from fireteam.own_game._calls import code_of
@@ -70,7 +70,8 @@ class FileGame(UsersGame):
     def data(self) -> Mapping[str, str]:
         # The game's own file is left out, since its settings are compared one by one.
         command = self.scenario.command or ()
-        found = digests(Path(self.scenario.folder), DATA | CODE if command else DATA, command)
+        kinds = DATA | CODE | PROGRAMS if command else DATA
+        found = digests(Path(self.scenario.folder), kinds, command)
         others = {self.scenario.file, *(self.code() if command else ())}
         return {name: digest for name, digest in found.items() if name not in others}
 

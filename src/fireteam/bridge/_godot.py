@@ -70,7 +70,7 @@ class ErrorReader:
             if not is_complete and not self._unread[found.end() :][:1].strip():
                 return
             self._unread = self._unread[found.end() :]
-            if _DEVICE.search(found[0]):
+            if _DEVICE.search(found[0].replace("\\", "/")):
                 continue
             places = [each for each in _SCRIPT_PLACE.findall(found[0]) if "/fireteam/" not in each]
             text = " ".join(found["text"].split())

@@ -17,6 +17,7 @@ from typing import IO
 
 import psutil
 
+from fireteam._windows import crash_text, signed
 from fireteam.bridge._godot import ErrorReader
 
 _MARK = b"@fireteam {"
@@ -61,7 +62,7 @@ class GameProcess:
         known_errors: Sequence[str] = (),
     ) -> None:
         self._process = subprocess.Popen(
-            [sys.executable, "-I", "-S", str(_SUPERVISOR), *command],
+            [sys.executable, "-I", "-S", "-X", "utf8", str(_SUPERVISOR), *command],
             cwd=folder,
             env=os.environ | {"FIRETEAM_BRIDGE": "1"},
             stdin=subprocess.PIPE,
@@ -192,5 +193,9 @@ def _chunks(pipe: IO[bytes]) -> Iterator[bytes]:
 
 
 def _exit_text(status: int) -> str:
+    if crash := crash_text(status):
+        return f"crashed ({crash})"
     names = {128 + number: number.name for number in signal.Signals}
-    return f"was ended by {names[status]}" if status in names else f"exited with status {status}"
+    if status in names and sys.platform != "win32":
+        return f"was ended by {names[status]}"
+    return f"exited with status {signed(status)}"

@@ -2,7 +2,7 @@
 
 It runs as `python _supervisor.py COMMAND...`, and passes its standard input on to the game. That
 input ends however fireteam does, even by `kill -9`. The game then has a moment to exit, and after
-that it is killed, with every process that it started. This file imports only the standard
+that it is killed, with every process that it started. This file imports no installed
 library, so that it starts quickly.
 """
 
@@ -36,8 +36,7 @@ def main(command: list[str]) -> int:
     chunks: SimpleQueue[bytes] = SimpleQueue()
     threading.Thread(target=_read_input, args=(chunks, game.pid), daemon=True).start()
     threading.Thread(target=_write_input, args=(chunks, game.stdin), daemon=True).start()
-    status = _wait(game)
-    return 128 - status if status < 0 else status
+    return _wait(game)
 
 
 def _read_input(chunks: SimpleQueue[bytes], game: int) -> None:
@@ -63,15 +62,21 @@ def _set_linux_option(option: int, value: int) -> None:
 
 
 if sys.platform == "win32":
+    # Python was started without its installed packages, so it must be told where ours is.
+    sys.path.append(str(Path(__file__).parents[2]))
+    from fireteam._windows import contain_children, signed
 
     def _start(command: list[str]) -> subprocess.Popen[bytes]:
+        contain_children()
         return subprocess.Popen(command, stdin=subprocess.PIPE)
 
     def _wait(game: subprocess.Popen[bytes]) -> int:
-        return game.wait()
+        return signed(game.wait())
 
     def _kill_family(game: int) -> None:
-        subprocess.run(["taskkill", "/T", "/F", "/PID", str(game)], capture_output=True)
+        """This process ends when the game does, and the rest of the family with it."""
+        with suppress(OSError):
+            os.kill(game, signal.SIGTERM)
 
 else:
 
@@ -93,7 +98,8 @@ else:
             while True:
                 _kill_orphans()
                 os.wait()
-        return os.waitstatus_to_exitcode(status)
+        status = os.waitstatus_to_exitcode(status)
+        return 128 - status if status < 0 else status
 
     def _kill_family(game: int) -> None:
         with suppress(OSError):

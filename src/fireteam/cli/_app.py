@@ -30,6 +30,7 @@ from fireteam.cli import (
 from fireteam.cli._options import with_groups_spread
 from fireteam.cli._streams import lasting_streams
 from fireteam.own_game import PlayError
+from fireteam.storage._files import cause_of
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -91,7 +92,8 @@ def main() -> None:
         except PlayError as error:
             _fail(str(error), error, 1)
         except OSError as error:
-            _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error), error, 1)
+            text = f"{error.filename}: {cause_of(error)}" if error.filename else str(error)
+            _fail(text, error, 1)
         except (KeyboardInterrupt, Exception) as error:
             if not _is_from_ctrl_c(error):
                 raise

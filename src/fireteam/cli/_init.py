@@ -1,6 +1,7 @@
 """`fireteam init`."""
 
 import os
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -73,7 +74,11 @@ def _init_project(name: str, folder: Path) -> None:
     engine, game_file = ENGINES[name], folder / GAME_FILE
     if is_starter:
         print(f"Wrote a starter game in {folder}. Its README.md says what is where. Run:")
-        if engine.build:
+        if engine.build and sys.platform == "win32":
+            # Windows seldom has make.
+            print(f"  cd {shown(folder)}\n  {engine.build}", end="")
+            game_file = Path(GAME_FILE)
+        elif engine.build:
             print(f"  make -C {shown(folder)}")
     else:
         print(f"Added {folder / runtime_place(name, folder)} to your project.")

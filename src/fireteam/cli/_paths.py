@@ -1,6 +1,7 @@
 """Reading the scenarios, teams and folders that a command line names, and guarding its output."""
 
 import importlib
+import re
 import shlex
 import sys
 from collections.abc import Iterable, Mapping
@@ -23,7 +24,7 @@ from fireteam.runs._kinds import (
     stored_language,
 )
 from fireteam.runs._scenario import RunScenario
-from fireteam.storage._files import has_mark, require_folder
+from fireteam.storage._files import creatable, has_mark, require_folder
 from fireteam.storage._folder import RUN, Folder
 from fireteam.trees import Language, Team
 
@@ -66,7 +67,7 @@ def refuse_foreign_flags(kind: type[RunScenario], changes: Mapping[str, Any]) ->
 
 
 def require_new_file(path: Path, unless_marked: str = "") -> None:
-    if path.exists() and not (unless_marked and has_mark(path, unless_marked)):
+    if creatable(path).exists() and not (unless_marked and has_mark(path, unless_marked)):
         raise InputError(f"{path}: this already exists; choose another name")
     require_folder(path.parent)
 
@@ -97,7 +98,13 @@ def run_folder(path: Path) -> Folder:
 
 def shown(path: Path | None) -> str:
     """Quote a path for a command that we suggest."""
-    return shlex.quote(str(path))
+    if sys.platform != "win32":
+        return shlex.quote(str(path))
+    text = str(path).replace("\\", "/")
+    # The command prompt knows only double quotes, inside which PowerShell would expand these.
+    if re.search("[$`]", text):
+        return "'{}'".format(text.replace("'", "''"))
+    return text if re.fullmatch(r"[\w./:-]+", text) else f'"{text}"'
 
 
 def names_a_game(reference: str) -> bool:

@@ -1,9 +1,10 @@
 """Standard streams whose loss does not end the job."""
 
+import errno
 import io
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from typing import Any, TextIO, cast
 
@@ -22,17 +23,36 @@ def lasting_streams() -> Iterator[None]:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # As on standard error, a sign that the encoding lacks must not cost the result.
         sys.stdout.reconfigure(errors="backslashreplace")
-    output, errors = _Lasting(sys.stdout, BrokenPipeError), _Lasting(sys.stderr, OSError)
+    if sys.platform == "win32" and "PYTHONIOENCODING" not in os.environ:
+        # A file or a pipe would get the system's code page, in which no team or export is read.
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    output, errors = _Lasting(sys.stdout, _is_reader_gone), _Lasting(sys.stderr, lambda _: True)
     with redirect_stdout(cast("TextIO", output)), redirect_stderr(cast("TextIO", errors)):
         yield
 
 
+def _is_reader_gone(error: OSError) -> bool:
+    # Windows calls a write to such a pipe an invalid argument.
+    return error.errno == errno.EPIPE or (sys.platform == "win32" and error.errno == errno.EINVAL)
+
+
 class _Lasting:
-    def __init__(self, stream: TextIO, harmless: type[OSError]) -> None:
-        self._stream, self._harmless = stream, harmless
+    def __init__(self, stream: TextIO, is_harmless: Callable[[OSError], bool]) -> None:
+        self._stream, self._is_harmless = stream, is_harmless
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._stream, name)
+
+    def isatty(self) -> bool:
+        # Windows calls its null device a terminal too, but only a real one has a size.
+        if sys.platform == "win32" and self._stream.isatty():
+            try:
+                os.get_terminal_size(self._stream.fileno())
+            except OSError:
+                return False
+        return self._stream.isatty()
 
     def write(self, text: str) -> int:
         with self._guard():
@@ -50,7 +70,7 @@ class _Lasting:
         except OSError as error:
             # What is left in the buffer would fail again when Python exits.
             _discard(self._stream.fileno())
-            if not isinstance(error, self._harmless):
+            if not self._is_harmless(error):
                 raise
 
 

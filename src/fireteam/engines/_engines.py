@@ -17,6 +17,8 @@ class Engine(NamedTuple):
     files: str
 
 
+_MAKEFILE = "| `Makefile` | The two builds above, as `make` and `make shipped` |"
+
 ENGINES = {
     "godot": Engine(
         runtime="addons/fireteam",
@@ -41,9 +43,13 @@ ENGINES = {
         runtime="Fireteam",
         commands='command = ["dotnet", "bin/game/Harvest.dll"]',
         budget=20_000,
-        build="make\n",
-        play="make shipped && dotnet bin/shipped/Harvest.dll",
+        build="dotnet build --configuration Release --output bin/game\n",
+        play=(
+            "dotnet build --configuration Release --output bin/shipped --property:Shipped=true\n"
+            "dotnet bin/shipped/Harvest.dll"
+        ),
         files=(
+            f"{_MAKEFILE}\n"
             "| `Harvest.cs` | The rules, and what each sensor and action means |\n"
             "| `Program.cs` | The score, the bridge, and drawing in the terminal |"
         ),
@@ -52,9 +58,10 @@ ENGINES = {
         runtime="fireteam.h",
         commands='command = ["./game"]',
         budget=20_000,
-        build="make\n",
-        play="make shipped && ./shipped",
+        build="gcc -std=c99 -O2 -DFIRETEAM_BRIDGE main.c harvest.c -o game -lm\n",
+        play="gcc -std=c99 -O2 main.c harvest.c -o shipped -lm\n./shipped",
         files=(
+            f"{_MAKEFILE}\n"
             "| `harvest.c`, `harvest.h` | The rules, and what each sensor and action means |\n"
             "| `main.c` | The score, the bridge, and drawing in the terminal |"
         ),

@@ -7,7 +7,7 @@ import sys
 import threading
 import time
 import traceback
-from collections.abc import Mapping, MutableSequence, Sequence
+from collections.abc import Iterable, Mapping, MutableSequence, Sequence
 from contextlib import ExitStack, suppress
 from multiprocessing.connection import wait
 from multiprocessing.reduction import ForkingPickler
@@ -16,8 +16,8 @@ from typing import Any, Literal
 
 import cloudpickle
 from loky.backend import get_context
-from loky.backend.utils import kill_process_tree
 
+from fireteam import _windows as windows
 from fireteam._errors import InputError
 from fireteam.own_game._answers import Answer, Games, PlayError, failure
 from fireteam.own_game._calls import FileFunction, Play, answers_to, described
@@ -36,6 +36,8 @@ _ADVICE = (
 _is_loading = False
 # This is how soon a game that is past its time limit is noticed.
 _POLL_SECONDS = 0.05
+# Windows can wait on only so many pipes at once. Any others are still polled.
+_MOST_AWAITED = 60 if sys.platform == "win32" else None
 
 
 class RemoteError(Exception):
@@ -120,13 +122,11 @@ class Worker:
 
     def close(self) -> None:
         """End the process at once, with any that its games started."""
-        if sys.platform == "win32":
-            kill_process_tree(self._process)
-        else:
+        if sys.platform != "win32":
             # A process that has only just started has no group of its own yet.
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(self._process.pid, signal.SIGKILL)
-            self._process.terminate()
+        self._process.terminate()
         self._process.join()
         self.connection.close()
         self._lifeline.close()
@@ -138,7 +138,8 @@ class Worker:
 
     def _death(self) -> Exception:
         code = self._process.exitcode or 0
-        how = signal.strsignal(-code) if code < 0 else f"exit status {code}"
+        exited = windows.crash_text(code) or f"exit status {windows.signed(code)}"
+        how = signal.strsignal(-code) if code < 0 else exited
         if not self._games:
             return InputError(f"play: a new process died while loading it ({how}). {_ADVICE}")
         error = failure(f"ended its process ({how})", self._called())
@@ -203,6 +204,7 @@ def _tie_to_parent(lifeline: Any) -> None:
     """Leave Ctrl-C to the parent, and end when the parent does, even in the middle of a game."""
     if sys.platform == "win32":
         signal.signal(signal.SIGINT, signal.SIG_IGN)
+        windows.contain_children()
     else:
         # The processes that play starts join this group, so they can all be ended together.
         os.setsid()
@@ -215,6 +217,10 @@ def _tie_to_parent(lifeline: Any) -> None:
         os._exit(1)
 
     threading.Thread(target=wait, daemon=True).start()
+
+
+def _wait_for_news(workers: Iterable[Worker]) -> None:
+    wait([worker.connection for worker in workers][:_MOST_AWAITED], _POLL_SECONDS)
 
 
 class Pool:
@@ -232,7 +238,7 @@ class Pool:
             self._workers.append(Worker(self._job))
         loading = self._workers
         while loading := [worker for worker in loading if worker.poll() is None]:
-            wait([worker.connection for worker in loading], _POLL_SECONDS)
+            _wait_for_news(loading)
 
     def close(self) -> None:
         while self._workers:
@@ -256,7 +262,7 @@ class Pool:
             while waiting and idle:
                 busy[worker := idle.pop()] = index = waiting.pop()
                 worker.start(parts[index])
-            wait([worker.connection for worker in busy], _POLL_SECONDS)
+            _wait_for_news(busy)
             for worker, index in list(busy.items()):
                 try:
                     if (given := worker.poll()) is not None:

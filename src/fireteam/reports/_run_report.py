@@ -42,7 +42,7 @@ from fireteam.runs._run_folder import HISTORY_FILE, history_before, holds_team, 
 from fireteam.search.map_elites._settings import GALLERY
 from fireteam.statistics._estimates import Estimate
 from fireteam.statistics._intervals import Interval
-from fireteam.storage._files import read_json, read_text
+from fireteam.storage._files import has_stand_in, read_back, read_json, read_text
 from fireteam.storage._folder import RESULT_FORMAT, Folder
 from fireteam.trees import Team
 
@@ -110,7 +110,7 @@ class _CoevolvedResult(pydantic.BaseModel):
 def run_report(folder: Folder, threads: int | None, observer: Observer) -> str:
     """Only a game that is drawn is played for its report. No program is ever started."""
     stored, game = read_stored(folder.record_path), stored_scenario(folder)._game()
-    if not (path := folder.path / HISTORY_FILE).exists():
+    if not (path := folder.path / HISTORY_FILE).exists() or has_stand_in(path):
         save_history(path, stored.history)
     # A folder of format 1 holds only its language's name, which is enough for the arena.
     language = stored_language(folder) or (game.language if game.is_drawn else None)
@@ -222,7 +222,7 @@ def _note_edited_team(folder: Folder, checkpoint: Checkpoint) -> str | None:
     path = folder.team_path
     if not path.is_file():
         return f"{path.name} is missing. This report shows the run's own team, from its checkpoint."
-    if checkpoint.wrote(path.read_bytes()) or holds_team(path, checkpoint.best):
+    if checkpoint.wrote(read_back(path)) or holds_team(path, checkpoint.best):
         return None
     return (
         f"{path.name} has been edited. This report shows the team that the run found, and not the "

@@ -111,7 +111,7 @@ def check(
     try:
         with playing(game, threads, observer, witness=witness) as evaluator:
             observer.stage_began("checking", 0, None)
-            deadline = time.monotonic() + _SECONDS
+            deadline = time.perf_counter() + _SECONDS
             answered(_in_time(check_agreement(game, thorough=True), deadline), evaluator.play)
             rounds, seconds = _survey(game, evaluator, deadline)
             trial, results = rounds[0]
@@ -136,7 +136,7 @@ def _survey(
     game: Game, evaluator: Evaluator, deadline: float
 ) -> tuple[list[tuple[Trial, Results]], float]:
     """Play one-action teams beside random ones, and return their results and the time taken."""
-    teams, began = SampleTeams(game), time.monotonic()
+    teams, began = SampleTeams(game), time.perf_counter()
     played: list[tuple[Trial, Results]] = []
     plain = cycle(filter(None, map(teams.of, teams.actions())))
     for number in range(_MOST_ROUNDS):
@@ -145,14 +145,14 @@ def _survey(
         seeds = game.spare_seeds("check", range(first, first + size))
         trials = [Probe(teams.random(), seeds), Probe(next(plain), seeds)]
         played += zip(trials, evaluator.play(trials), strict=True)
-        if time.monotonic() > deadline:
+        if time.perf_counter() > deadline:
             break
-    return played, time.monotonic() - began
+    return played, time.perf_counter() - began
 
 
 def _in_time(work: Asking[None], deadline: float) -> Asking[None]:
     """Give the work up once the time has passed, which only a very slow game makes it do."""
     with suppress(StopIteration), closing(work):
         trials = next(work)
-        while time.monotonic() < deadline:
+        while time.perf_counter() < deadline:
             trials = work.send((yield trials))

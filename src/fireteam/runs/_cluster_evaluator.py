@@ -45,7 +45,7 @@ class _ClusterEvaluator:
         self._seconds_for_a_game = 0.0
 
     def play(self, trials: Sequence[Trial]) -> list[Results]:
-        began, threads = time.monotonic(), max(self._cluster.threads(), 1)
+        began, threads = time.perf_counter(), max(self._cluster.threads(), 1)
         games = sum(len(trial.seeds) for trial in trials)
         each = int(games / threads * self._seconds_for_a_game / _SECONDS_FOR_A_JOB)
         shares = divided(trials, threads * min(max(each, 1), _MOST_JOBS_FOR_A_THREAD))
@@ -55,7 +55,7 @@ class _ClusterEvaluator:
             for index, answer in ended:
                 answers[index] = answer
                 self._observer.steps_ended(sum(map(len, answer)))
-        self._seconds_for_a_game = (time.monotonic() - began) / (math.ceil(games / threads) or 1)
+        self._seconds_for_a_game = (time.perf_counter() - began) / (math.ceil(games / threads) or 1)
         parts: list[list[Results]] = [[] for _ in trials]
         for index, share in enumerate(shares):
             for place, results in zip(share, answers[index], strict=True):

@@ -16,8 +16,9 @@ from fireteam.search._settings import LIMITS
 from fireteam.search.map_elites._settings import AFTER_THE_SEARCH, GALLERY
 from fireteam.storage._csv import write_csv
 from fireteam.storage._differences import differences
-from fireteam.storage._files import write_text
+from fireteam.storage._files import has_stand_in, read_back, write_text
 from fireteam.storage._folder import Folder
+from fireteam.storage._held import remove
 from fireteam.storage._scenario import complete_text
 from fireteam.storage._versions import current
 from fireteam.trees import Team
@@ -54,7 +55,7 @@ class RunWriter:
                 # Some settings can be refused only once games are played. The mended command
                 # should then find the folder free.
                 if not folder.has_record():
-                    folder.scenario_path.unlink(missing_ok=True)
+                    remove(folder.scenario_path)
                 raise
 
     def save(self, checkpoint: Checkpoint) -> None:
@@ -82,6 +83,8 @@ class RunWriter:
                     raise _edited(self.folder.path / name)
             self._remove_files(checkpoint)
         self._save_checkpoint(replace(checkpoint, files=digests))
+        if has_stand_in(history := self.folder.path / HISTORY_FILE):
+            save_history(history, checkpoint.history)
         for name, text in files.items():
             if not (path := self.folder.path / name).exists():
                 path.parent.mkdir(parents=True, exist_ok=True)
@@ -100,7 +103,7 @@ class RunWriter:
 
     def _reopen(self, checkpoint: Checkpoint) -> Checkpoint:
         path = self.folder.team_path
-        if path.exists() and not checkpoint.wrote(path.read_bytes()):
+        if path.exists() and not checkpoint.wrote(read_back(path)):
             raise _edited(path)
         self._remove_files(checkpoint)
         write_text(self.folder.scenario_path, self._scenario_text)
@@ -112,11 +115,11 @@ class RunWriter:
         """Remove all that tells of the run's end, unless a user has edited some of it."""
         paths = {self.folder.path / name: digest for name, digest in checkpoint.files.items()}
         for path, digest in paths.items():
-            if path.exists() and _digest(path.read_bytes()) != digest:
+            if path.exists() and _digest(read_back(path)) != digest:
                 raise _edited(path)
         self.folder.mark_unfinished()
         for path in paths:
-            path.unlink(missing_ok=True)
+            remove(path)
 
     def _checkpoint(self) -> Checkpoint | None:
         folder, game, search = self.folder, self._game, self._search

@@ -13,7 +13,11 @@ from typing import Any
 
 from fireteam.runs._bytecode import instructions, nested
 
-_STANDARD_LIBRARY = sysconfig.get_path("stdlib") + os.sep
+# Windows keeps the compiled modules apart, and spells a folder in either case.
+_STANDARD_LIBRARY = tuple(
+    os.path.normcase(folder) + os.sep
+    for folder in (sysconfig.get_path("stdlib"), Path(sys.base_exec_prefix, "DLLs"))
+)
 
 Namespace = Mapping[str, Any]
 # The statements that assign each name, by the qualified name of its class, or by "" if a global.
@@ -32,8 +36,9 @@ def is_users(name: str, file: object, own_package: str = "") -> bool:
         return False
     if package == own_package and package not in sys.stdlib_module_names:
         return True
-    is_installed = "site-packages" in str(file) or "dist-packages" in str(file)
-    return not (is_installed or str(file).startswith(_STANDARD_LIBRARY))
+    path = os.path.normcase(str(file))
+    is_installed = "site-packages" in path or "dist-packages" in path
+    return not (is_installed or path.startswith(_STANDARD_LIBRARY))
 
 
 def user_modules(own_package: str = "") -> dict[str, str]:

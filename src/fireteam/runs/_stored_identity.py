@@ -14,6 +14,7 @@ from fireteam.runs._witness import Witness
 from fireteam.search._trials import answered
 from fireteam.storage._files import read_json, write_text
 from fireteam.storage._folder import Folder
+from fireteam.storage._held import remove
 
 _FILE, _FAULT_FILE = "identity.json", "fault.txt"
 
@@ -42,7 +43,7 @@ def had_failed(folder: Folder | None) -> bool:
 
 
 def forget_fault(folder: Folder) -> None:
-    (folder.path / _FAULT_FILE).unlink(missing_ok=True)
+    remove(folder.path / _FAULT_FILE)
 
 
 @contextmanager

@@ -11,7 +11,7 @@ from typing import TypeVar
 import pydantic
 
 from fireteam._errors import InputError
-from fireteam.storage._files import write_text
+from fireteam.storage._files import write_for_viewing
 
 Row = TypeVar("Row", bound=pydantic.BaseModel)
 CSV_DECIMALS = 6
@@ -24,7 +24,7 @@ _BARE, _ESCAPED = re.compile(_CELL_START + _FORMULA), re.compile(f"{_CELL_START}
 
 
 def write_csv(path: Path, columns: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
-    write_text(path, "".join(map(_line, chain([columns], rows))))
+    write_for_viewing(path, "".join(map(_line, chain([columns], rows))))
 
 
 def read_csv(path: Path, kind: type[Row], is_escaped: bool = True) -> list[Row]:

@@ -34,7 +34,11 @@ def differences(first: Mapping[str, Any], second: Mapping[str, Any]) -> list[str
 
 
 def _nameless(value: object) -> object:
-    """A map or a team is the same whatever file it came from."""
+    """A map or a team is the same whatever file it came from, with whatever line endings."""
+    if isinstance(value, str):
+        return value.replace("\r\n", "\n")
     if isinstance(value, tuple):
         return tuple(map(_nameless, value))
-    return {**value, "name": ""} if isinstance(value, Mapping) else value
+    if isinstance(value, Mapping):
+        return {**value, "name": "", "trees": _nameless(value.get("trees"))}
+    return value

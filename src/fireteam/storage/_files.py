@@ -2,13 +2,17 @@
 
 import errno
 import json
+import logging
 import os
-import uuid
+import re
+import secrets
+import sys
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from fireteam._errors import InputError, quote
+from fireteam.storage._held import PATIENCE_SECONDS, HeldError, move
 
 if TYPE_CHECKING:
     import pydantic
@@ -18,6 +22,16 @@ Model = TypeVar("Model", bound="pydantic.BaseModel")
 
 MAX_FILE_BYTES = 2_000_000
 PARTIAL_SUFFIX = ".partial"
+_STAND_IN = ".while-open"
+_KEPT_BESIDE = "%s is open in another program, so until that closes it, what is new goes to %s."
+
+_LONGEST_NAME, _LONGEST_PATH = 255, 4095
+# By default Windows allows 259 characters, and a partial file's name may need some of them.
+_LONG_ON_WINDOWS = 235
+# Windows takes these names for devices, with any suffix, and drops a last dot or space.
+_NOT_ON_WINDOWS = re.compile(
+    r'(?i)^(con|conin\$|conout\$|prn|aux|nul|(com|lpt)[1-9¹²³]) *(\.|$)|[<>:"|?*\x00-\x1f]|[. ]$'
+)
 
 
 def checked_path(given: PathLike) -> Path:
@@ -26,15 +40,20 @@ def checked_path(given: PathLike) -> Path:
     Methods such as `Path.is_dir` raise on such a path, so check it before asking them.
     """
     path = Path(given)
+    # Windows does not say when a name is too long.
+    is_too_long = len(str(path)) > _LONGEST_PATH or any(
+        len(it) > _LONGEST_NAME for it in path.parts
+    )
     # Each name is also tried alone, since the system stops at the first folder that is missing.
-    for part in (str(path), *path.parts):
+    for part in () if is_too_long else (str(path), *path.parts):
         try:
             os.lstat(part)
         except ValueError:
             raise InputError(f"{quote(str(path))} has a character that no path can have") from None
         except OSError as error:
-            if error.errno == errno.ENAMETOOLONG:
-                raise InputError(f"{quote(str(path))} is too long to name a file") from None
+            is_too_long |= error.errno == errno.ENAMETOOLONG
+    if is_too_long:
+        raise InputError(f"{quote(str(path))} is too long to name a file")
     return path
 
 
@@ -42,10 +61,10 @@ def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
     try:
         with checked_path(path).open("rb") as file:
             content = file.read(limit + 1)
-    except IsADirectoryError:
-        raise InputError(f"{path}: this is a folder; name a file in it") from None
     except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from None
+        is_folder = os.path.isdir(path)  # noqa: PTH112 (It never raises.)
+        cause = "this is a folder; name a file in it" if is_folder else cause_of(error)
+        raise InputError(f"{path}: {cause}") from None
     if len(content) > limit:
         raise InputError(f"{path}: the file is over the limit of {limit // 10**6} MB")
     try:
@@ -53,6 +72,23 @@ def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
         raise InputError(f"{path}, line {line}: this is not UTF-8 text; save it as UTF-8") from None
+
+
+def read_back(path: Path) -> bytes:
+    """Read a file that we wrote. If Git has changed its line endings, that is no edit."""
+    return path.read_bytes().replace(b"\r\n", b"\n")
+
+
+def cause_of(error: OSError) -> str:
+    """Return the system's words for a failure, with the likely cause where Windows hides it."""
+    words = error.strerror or str(error)
+    if sys.platform == "win32" and error.filename:
+        is_long = len(str(Path(error.filename).absolute())) > _LONG_ON_WINDOWS
+        if isinstance(error, FileNotFoundError) and is_long:
+            return f"{words}; the path may be too long for Windows, so try a shorter one"
+        if type(error) is PermissionError:
+            return f"{words}; it may be read-only, or open in another program"
+    return words
 
 
 def has_mark(path: Path, mark: str) -> bool:
@@ -67,19 +103,44 @@ def write_text(path: Path, text: str) -> None:
     write_bytes(path, text.encode())
 
 
-def write_bytes(path: Path, content: bytes) -> None:
+def write_for_viewing(path: Path, text: str) -> None:
+    """Write a file that a person may keep open in a spreadsheet, which must not stop the work.
+
+    While Windows will not let it be replaced, the text goes to a stand-in beside it.
+    """
+    stand_in, was_held = path.with_stem(path.stem + _STAND_IN), has_stand_in(path)
+    try:
+        write_bytes(path, text.encode(), 0 if was_held else PATIENCE_SECONDS)
+    except HeldError:
+        if not was_held:
+            logging.getLogger("fireteam").warning(_KEPT_BESIDE, path, stand_in.name)
+        write_for_viewing(stand_in, text)
+        return
+    # A person may have opened the stand-in too, which then has one of its own.
+    while stand_in.exists():
+        with suppress(OSError):
+            stand_in.unlink()
+        stand_in = stand_in.with_stem(stand_in.stem + _STAND_IN)
+
+
+def has_stand_in(path: Path) -> bool:
+    """Tell whether `write_for_viewing` has had to leave this file as it was."""
+    return path.with_stem(path.stem + _STAND_IN).exists()
+
+
+def write_bytes(path: Path, content: bytes, patience: float = PATIENCE_SECONDS) -> None:
     """Replace the file in one step, so that it holds either the old content or the new."""
     # The partial file gets a unique name, since another process may be writing the same file.
-    partial = checked_path(path).parent / f".{uuid.uuid4().hex}{PARTIAL_SUFFIX}"
+    partial = creatable(path).parent / f".{secrets.token_hex(6)}{PARTIAL_SUFFIX}"
     try:
         with partial.open("xb") as file:
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
-        partial.replace(path)
+        move(partial, path, patience)
     except OSError as error:
         # A failed write names no file, and a failed open names the wrong one.
-        raise OSError(error.errno, error.strerror, str(path)) from None
+        raise type(error)(error.errno, error.strerror, str(path)) from None
     finally:
         with suppress(OSError):
             partial.unlink()
@@ -87,9 +148,19 @@ def write_bytes(path: Path, content: bytes) -> None:
 
 def require_folder(path: Path) -> None:
     """Refuse a path that is not a folder and cannot become one."""
-    for part in (checked_path(path), *path.parents):
+    for part in (creatable(path), *path.parents):
         if os.path.lexists(part) and not part.is_dir():
             raise InputError(f"{part}: this is a file, not a folder")
+
+
+def creatable(path: Path) -> Path:
+    """Return the path, unless Windows would refuse a name in it, or make something else of it."""
+    checked_path(path)
+    if sys.platform == "win32":
+        for name in path.parts[bool(path.anchor) :]:
+            if name != ".." and _NOT_ON_WINDOWS.search(name):
+                raise InputError(f"{quote(name)} is a name that no file can have on Windows")
+    return path
 
 
 def require_format(found: object, supported: int, place: object) -> None:

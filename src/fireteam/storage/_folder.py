@@ -3,7 +3,7 @@
 import json
 import shutil
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -15,11 +15,13 @@ from fireteam.storage._files import (
     PARTIAL_SUFFIX,
     PathLike,
     checked_path,
+    read_back,
     read_json,
     read_text,
     require_folder,
     write_text,
 )
+from fireteam.storage._held import move, remove
 from fireteam.storage._toml import parse_table
 from fireteam.storage._versions import Provenance, current, note_other_rules
 
@@ -117,8 +119,8 @@ class Folder:
             earlier = self.record()
             provenance = earlier.provenance
             self.note_other_rules(rules)
-            if copy.exists() and copy.read_bytes() == earlier.settings.encode():
-                copy.unlink()
+            if copy.exists() and read_back(copy) == earlier.settings.encode():
+                remove(copy)
         record = Record(
             format=self.layout.format,
             provenance=provenance,
@@ -148,8 +150,8 @@ class Folder:
 
     def mark_unfinished(self) -> None:
         """Remove the result and the report, which would not describe the work to come."""
-        self.result_path.unlink(missing_ok=True)
-        self.report_path.unlink(missing_ok=True)
+        remove(self.result_path)
+        remove(self.report_path)
 
     def run_path(self, number: int) -> Path:
         """Return the folder of one of `adapt`'s runs, which count from 1."""
@@ -189,6 +191,9 @@ class Folder:
             yield
         finally:
             lock.release()
+            # On Windows that removes the lock file, which also marks the folder as ours.
+            with suppress(OSError):
+                self._lock_path.touch(exist_ok=False)
 
     def check_usable(self, resume: bool | None) -> None:
         require_folder(self.path)
@@ -216,7 +221,7 @@ class Folder:
             if partial.is_dir():
                 shutil.rmtree(partial)
             else:
-                partial.unlink(missing_ok=True)
+                remove(partial)
 
     def _contents(self) -> list[Path]:
         """List the folder's entries, without those that a run leaves if it is killed early."""
@@ -243,4 +248,4 @@ def appearing_whole(folder: Path) -> Iterator[Path]:
     partial = folder.with_name(f".{folder.name}{PARTIAL_SUFFIX}")
     partial.mkdir()
     yield partial
-    partial.rename(folder)
+    move(partial, folder)

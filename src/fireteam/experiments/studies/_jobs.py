@@ -3,14 +3,16 @@
 import math
 import threading
 from collections.abc import Callable, Generator, Sequence
-from concurrent.futures import CancelledError, ThreadPoolExecutor, as_completed
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from functools import partial
+from queue import SimpleQueue
 from typing import Any, Self
 
 import numpy as np
 import pydantic
 
 from fireteam._errors import InputError
+from fireteam._threads import next_from
 from fireteam.arena._codes import GOALS, WEAPONS
 from fireteam.runs._cluster import Cluster
 from fireteam.runs._evaluating import evaluation_of
@@ -157,7 +159,11 @@ def do_on_cores(threads: int, side_by_side: int, jobs: Jobs) -> Ended:
     each = max(threads // max(min(len(jobs), side_by_side), 1), 1)
     try:
         places = {pool.submit(job, threads=each, observer=brake): at for at, job in enumerate(jobs)}
-        for future in as_completed(places):
+        ended: SimpleQueue[Future[Any]] = SimpleQueue()
+        for future in places:
+            future.add_done_callback(ended.put)
+        for _ in places:
+            future = next_from(ended)
             yield places[future], future.result()
     finally:
         brake.pulled.set()

@@ -15,7 +15,8 @@ from fireteam.runs._run_folder import holds_team
 from fireteam.statistics._estimates import estimate
 from fireteam.statistics._inference import was_made
 from fireteam.storage._csv import write_csv
-from fireteam.storage._files import write_text
+from fireteam.storage._files import read_back, write_text
+from fireteam.storage._held import remove
 from fireteam.trees import Team
 
 Rows = Iterator[dict[str, Any]]
@@ -32,7 +33,7 @@ def save_tables(findings: Findings, folder: Path) -> None:
             write_csv(path, columns, cells)
         else:
             # More runs may have found better teams than those that this table tells of.
-            path.unlink(missing_ok=True)
+            remove(path)
     _save_teams(findings, folder / "teams")
 
 
@@ -46,9 +47,9 @@ def _save_teams(findings: Findings, folder: Path) -> None:
             path = folder / _team_name(environment, run)
             if outcome is best and not path.exists():
                 write_text(path, best.team)
-            is_as_written = path.exists() and path.read_bytes() == outcome.team.encode()
+            is_as_written = path.exists() and read_back(path) == outcome.team.encode()
             if outcome is not best and is_as_written:
-                path.unlink()
+                remove(path)
 
 
 def edited_teams(findings: Findings, folder: Path) -> list[str]:
