@@ -4,6 +4,7 @@ A guard should fight when armed and healthy, and else hide. Each argument names 
 `name=N` gives it a number. `plays.log` and `pids.log` record what happened, in the working folder.
 """
 
+import faulthandler
 import json
 import os
 import random
@@ -92,6 +93,8 @@ def misbehave(habits, seed):
     print("the bridge is on fire", end="", flush=True)
     if "crash" in habits:
         os.kill(os.getpid(), signal.SIGKILL)
+    if "segfault" in habits:
+        faulthandler._read_null()
     if "hang" in habits:
         signal.signal(signal.SIGTERM, signal.SIG_IGN)
         log("hung.log", seed)
@@ -103,8 +106,9 @@ def misbehave(habits, seed):
 def main(habits):
     log("pids.log", os.getpid())
     if "children" in habits:
+        sleeper = [sys.executable, "-S", "-c", "import time; time.sleep(300)"]
         for own_session in (False, True):
-            log("pids.log", subprocess.Popen(["sleep", "300"], start_new_session=own_session).pid)
+            log("pids.log", subprocess.Popen(sleeper, start_new_session=own_session).pid)
     features = {"features": ["trace", "opponent"]} if "features" in habits else {}
     say(HELLO | features | json.loads(habits.get("hello", "{}")))
     hoard = []

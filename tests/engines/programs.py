@@ -11,13 +11,21 @@ from fireteam.engines import _projects
 
 # tests/conftest.py knows this reason.
 NO_GODOT = "needs Godot 4"
+MINGW = "x86_64-w64-mingw32-gcc"
 STRICT = ["-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Wconversion", "-Werror"]
 
 
-def run(*command, **options):
-    done = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=300, **options)
+def run(*command, timeout=300, **options):
+    done = subprocess.run(
+        command, capture_output=True, encoding="utf-8", timeout=timeout, **options
+    )
     assert done.returncode == 0, done.stdout[-3000:] + done.stderr[-3000:]
     return done
+
+
+def windows(*command, cwd):
+    """Run a program under the Wine that .ci/install-wine sets up. It may be a whole test module."""
+    return run("windows", *command, cwd=cwd, timeout=1200)
 
 
 def require(engine):
@@ -26,7 +34,8 @@ def require(engine):
         if not shutil.which("godot") or not run("godot", "--version").stdout.startswith("4."):
             pytest.skip(NO_GODOT)
         return
-    for program in {"c": ["gcc", "make"], "c++": ["g++"], "csharp": ["dotnet", "make"]}[engine]:
+    programs = {"c": ["gcc", "make"], "c++": ["g++"], "csharp": ["dotnet", "make"]}
+    for program in (programs | {"windows": ["windows", MINGW]})[engine]:
         if not shutil.which(program):
             pytest.skip(f"needs {program}")
 

@@ -11,9 +11,8 @@ import pytest
 from fireteam import export
 from fireteam.engines._projects import runtime_files
 from fireteam.trees import Language, Team
-from tests.engines.programs import STRICT, build_csharp, require, run, write_runtime
+from tests.engines.programs import MINGW, STRICT, build_csharp, require, run, write_runtime
 
-MINGW = "x86_64-w64-mingw32-gcc"
 LANGUAGE = Language("duel", actions=["go", "wait"], numbers=["gap"])
 TEAM = Team.parse("def every_agent(): return go if gap < 0.5 else wait", LANGUAGE)
 # <unistd.h> and <windows.h> would take these names.

@@ -14,7 +14,7 @@ from fireteam import export
 from fireteam.adaptation import PlaybookLearner, load_learner
 from fireteam.engines import _projects
 from tests.engines import learner_vectors, playbook_vectors, team_vectors
-from tests.engines.programs import STRICT, require, run, write_runtime
+from tests.engines.programs import MINGW, STRICT, require, run, windows, write_runtime
 
 DRIVERS = Path(__file__).parent / "drivers"
 CSHARP_STARTER = Path(_projects.__file__).parent / "csharp" / "starter"
@@ -33,13 +33,16 @@ def cases():
 
 
 def run_driver(engine, folder, flags):
-    write_runtime(engine, folder)
+    write_runtime(language := "c" if engine == "windows" else engine, folder)
     shutil.copytree(DRIVERS, folder, dirs_exist_ok=True)
-    target, file = EMBEDDING[engine]
+    target, file = EMBEDDING[language]
     (folder / file).write_text(export(playbook_vectors.EMBEDDED, target, name="embedded"))
     if engine == "c":
         run("gcc", "-std=c99", *STRICT, *flags, "driver.c", "-o", "driver", "-lm", cwd=folder)
         return run("./driver", cwd=folder)
+    if engine == "windows":
+        run(MINGW, "-std=c99", *STRICT, *flags, "driver.c", "-o", "driver", cwd=folder)
+        return windows("driver.exe", cwd=folder)
     if engine == "csharp":
         shutil.copy(CSHARP_STARTER / "nuget.config", folder)
         run("dotnet", "build", "--disable-build-servers", "--output", "out", cwd=folder)
@@ -94,12 +97,21 @@ def agrees(answer, expected):
     return is_close(answer, expected) if isinstance(expected, dict) else answer == expected
 
 
+def differs_only_by_pow(answer, step):
+    """MinGW's `pow` rounds otherwise than Python's, which shows in an action's last digits."""
+    near = partial(pytest.approx, rel=1e-14, abs=0)
+    return step["do"] == "decide" and answer == [
+        near(word) if isinstance(word, float) else word for word in step["expect"]
+    ]
+
+
 # One test runs all the cases, so that parallel workers do not each build the driver.
 @pytest.mark.parametrize(
     ("engine", "flags"),
     [
         pytest.param("c", CHECKS, id="c"),
         pytest.param("c", FAST_MATH, id="c-fast-math"),
+        pytest.param("windows", [], id="c-windows", marks=pytest.mark.slow),
         pytest.param("csharp", [], id="csharp", marks=pytest.mark.slow),
         pytest.param("godot", [], id="godot"),
     ],
@@ -110,7 +122,9 @@ def test_a_runtime_answers_as_python_does(engine, flags, cases, tmp_path):
     wrong = {}
     for name, steps in cases.items():
         for number, (step, answer) in enumerate(zip(steps, answers[name], strict=True)):
-            if not agrees(answer, step["expect"]):
+            if not agrees(answer, step["expect"]) and not (
+                engine == "windows" and differs_only_by_pow(answer, step)
+            ):
                 wrong.setdefault(name, f"step {number}: {answer!s:.300} for {step!s:.600}")
     assert not wrong, "\n".join(f"{name}, {fault}" for name, fault in wrong.items())
 
