@@ -1,13 +1,6 @@
-// What every page does: it names its tab, and copies files.
+// What every page does: it copies files, and names its tab.
 
 const MILLISECONDS_OF_ANSWER = 2000;
-
-// A page does not hold its folder's name, which may change or be private. Its address has it.
-if (location.pathname.startsWith("/")) {
-  const [folder, file] = location.pathname.split("/").slice(-2).map(decodeURIComponent);
-  const name = file === "report.html" ? folder : file;
-  if (name) document.title = `${name} · ${document.title}`;
-}
 
 for (const button of document.querySelectorAll(".take button")) {
   button.addEventListener("click", async () => {
@@ -20,4 +13,11 @@ for (const button of document.querySelectorAll(".take button")) {
     }
     setTimeout(() => button.replaceChildren("Copy"), MILLISECONDS_OF_ANSWER);
   });
+}
+
+// A page does not hold its folder's name, which may change or be private. Its address has it.
+if (location.pathname.startsWith("/")) {
+  const [folder, file] = location.pathname.split("/").slice(-2).map(decodeURIComponent);
+  const name = file === "report.html" ? folder : file;
+  if (name) document.title = `${name} · ${document.title}`;
 }
