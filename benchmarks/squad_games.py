@@ -1,4 +1,4 @@
-"""Small squad games for judging a search on few games. Each has idle sensors and a known good team.
+"""Small squad games on which the search was tuned. Each has idle sensors and a known good team.
 
 A game is given `act(agent, **readings)`, which returns that agent's decision as one string.
 """
@@ -174,7 +174,7 @@ def miners(act: Act, random: Random) -> float:
     return gold
 
 
-def _game(rules: Rules, words: str, good: Sequence[str], **choices: list[str]) -> SmallGame:
+def squad_game(rules: Rules, words: str, good: Sequence[str], **choices: list[str]) -> SmallGame:
     """`words` has the actions, the conditions and the numbers, with a bar between them."""
     actions, conditions, numbers = (part.split() for part in words.split("|"))
     language = Language(
@@ -198,62 +198,60 @@ def _game(rules: Rules, words: str, good: Sequence[str], **choices: list[str]) -
 
 
 SEEN = {
-    "raid": _game(
+    "raid": squad_game(
         raid,
         "attack(part) dodge block bandage taunt wait | winding_up | health damage",
         ["dodge if winding_up and health < 75 else attack(head)"] * 4,
         part=["head", "legs", "tail"],
     ),
-    "sentry": _game(
+    "sentry": squad_game(
         sentry,
         "patrol fire cool listen signal sleep wave eat | alarm | heat",
         ["cool if heat > 150 else fire if alarm else patrol"] * 3,
     ),
-    "harvest": _game(
+    "harvest": squad_game(
         harvest,
         "gather(food) hunt farm deliver hide sing build | howling | load stock",
         ["deliver if load > 4 else gather(fish)"] * 3,
         food=["berries", "fish", "roots"],
     ),
-    "coven": _game(
+    "coven": squad_game(
         coven,
         "bolt(element) wave(element) ward(element) meditate hide chant flee | shielded | mana",
         ["bolt(storm) if shielded else bolt(thorn)"] * 4,
         element=ELEMENTS,
     ),
-    "skirmish": _game(
+    "skirmish": squad_game(
         skirmish,
         "shoot(target) reload retreat advance circle hold shout | uphill | gap arrows",
         ["retreat if gap < 2 else shoot(nearest) if arrows > 0 else reload"] * 4,
         target=["nearest", "weakest", "furthest"],
     ),
-    "outpost": _game(
+    "outpost": squad_game(
         outpost,
         "fire(gun) spot dig patrol repair sleep | night | foes",
         ["spot", *["fire(rifle)"] * 4],
         gun=["mortar", "rifle", "pistol"],
     ),
-}
-UNSEEN = {
-    "convoy": _game(
+    "convoy": squad_game(
         convoy,
         "drive(pace) detour vent stop honk(tune) repair | mines | heat distance",
         ["vent if heat > 75 else detour if mines else drive(fast)"] * 4,
         pace=["fast", "steady", "slow"],
         tune=["long", "short", "twice", "march", "alarm"],
     ),
-    "ambush": _game(
+    "ambush": squad_game(
         ambush,
         "use(weapon) flank hide wait retreat | cover | gap ammo",
         ["use(knife) if gap < 230 else use(rifle)"] * 3,
         weapon=["knife", "rifle", "pistol", "grenade"],
     ),
-    "miners": _game(
+    "miners": squad_game(
         miners,
         "dig blast pan prop haul rest sing wait | wet | depth",
         ["pan if wet else blast if depth > 40 else dig"] * 4,
     ),
-    "clinic": _game(
+    "clinic": squad_game(
         clinic,
         "strike(line) drink(potion) rest guard follow flee | seen | health allies",
         ["drink(red) if health < 60 and not seen else strike(high)"] * 5,

@@ -20,9 +20,10 @@ from unittest.mock import patch
 
 import numpy as np
 from public_games import LANDER, SPREAD, PublicGame
-from squad_games import SEEN, UNSEEN
+from squad_games import SEEN
 from tables import heading, row
 from tree_games import HELD_OUT, TUNED_ON, SmallGame
+from unseen_games import UNSEEN
 
 from fireteam import Observer, Scenario, evaluate
 from fireteam.own_game import OwnGame
@@ -37,13 +38,13 @@ FEW = (300, 1000, 3000)
 CLASSES = Path(__file__).parents[1] / "examples" / "classes.toml"
 # Each mechanism of the search, with the constants that take it out.
 MECHANISMS: dict[str, dict[str, Any]] = {
-    "the model's choice of edits": {"_contest._EDITS": 10, "_contest._PLACES": 0},
-    "rating every new rule": {"_contest._PLACES": 0},
-    "parents of several sizes": {"_contest._PARENTS_COSTS": (0,)},
+    "the model's choice of edits": {"_contest._EDITS": 10, "_contest._RULE_PLACES": 0},
+    "rating every new rule": {"_contest._RULE_PLACES": 0},
+    "choices by kind and parent": {"_contest._NARROWED": 0},
+    "playing teams again": {"_schedule._SHARE_AGAIN": 0},
+    "parents of several sizes": {"_contest._PARENTS_COST": 0},
     "niches": {"_contest._NICHE": 0.9999},
-    "dearer nodes at first": {"_contest._EARLY_COST": 0},
-    "places for changes of numbers": {"_contest._TUNING_SHARE": 0},
-    "free moves of thresholds": {"_comparisons._CHANCE_OF_A_FREE_MOVE": 0},
+    "fits": {"_schedule._FIRST_FIT": 10**12},
     "the weight of rare actions": {"_phenotypes._ROOT": 0},
     "hazards": {"_archive._RARE": 0},
 }

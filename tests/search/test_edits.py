@@ -15,7 +15,7 @@ from fireteam.search._space import Space
 from fireteam.search._trials import AGENT
 from fireteam.search.race._comparisons import Comparisons, roundest
 from fireteam.search.race._edits import Editor
-from fireteam.search.race._situations import SIZE, Situations
+from fireteam.search.race._situations import SIZE, Situations, words_in
 from fireteam.trees import Language, Team, decide
 from tests.search.test_model import LANGUAGE, sample, trees
 
@@ -110,3 +110,41 @@ def test_edits_bring_in_every_word_for_memory_that_is_not_left_out():
         roots = [root for _ in range(300) for root in editor.mutant(plan).plan]
         found = {node for root in roots for node in root.nodes() if node.is_memory}
         assert found == {node for node in space.language.nodes if node.is_memory}
+
+
+def mutants_of(text, donors=(), count=600):
+    """Give the simplified edits of a tree, in a game whose numbers are `a` and `b`."""
+    language = Language("steer", actions=["left", "right", "wait"], numbers=["a", "b"])
+    readings = dict(
+        zip("ab", np.random.default_rng(0).normal(size=(2, SIZE)).tolist(), strict=True)
+    )
+    situations = Situations(Space(language, 1, SearchSettings(), None), readings, Random(0))
+
+    def plan(text):
+        return situations.plan(Team.parse(f"def x(): return {text}", language).trees)
+
+    editor = Editor(situations, Random(0), [*map(plan, donors)])
+    return plan, [editor.mutant(plan(text)).plan for _ in range(count)]
+
+
+def test_a_new_term_can_go_into_both_tests_of_one_sum():
+    _, mutants = mutants_of("left if a < -0.5 else right if a > 0.5 else wait")
+    sums = [
+        (root.arguments[0].arguments[0], root.arguments[2].arguments[0].arguments[0])
+        for (root,) in mutants
+        if root.words == 7 and root.arguments[0].words == 2 and root.arguments[2].arguments
+    ]
+    assert sum(first is second for first, second in sums) >= 10
+
+
+def test_the_gains_of_two_relatives_can_be_joined():
+    rules = "left if a < {} else right if b > {} else wait"
+    plan, mutants = mutants_of(rules.format(0.123, 1), [rules.format(1, 0.456)])
+    assert plan(rules.format(0.123, 0.456)) in mutants
+
+
+def test_a_test_of_a_number_costs_no_more_than_a_condition():
+    _, situations = sample(Random(0))
+    tests = "armed", "not armed", "a > 12", "a - 2 * b > 12"
+    plans = [situations.plan(trees(f"fight if {test} else hide")) for test in tests]
+    assert [*map(words_in, plans)] == [3, 3, 3, 4]

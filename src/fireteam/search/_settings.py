@@ -50,7 +50,7 @@ class PaperSettings(Settings):
 
 
 class RaceSettings(Settings):
-    population: Integer = setting(108, "the most new teams in a generation", 2, MAX_POPULATION)
+    population: Integer = setting(108, "the most teams in a generation", 2, MAX_POPULATION)
     games: Integer = setting(
         2, "for each new team after 2,000 games; half at first, and more later", 1, MAX_GAMES
     )

@@ -1,7 +1,7 @@
 """Which teams a search may make, and the part of a team that it varies."""
 
 import math
-from collections.abc import Sequence, Sized
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import product
 from random import Random
@@ -166,7 +166,7 @@ class Space:
         return self.trees(start)
 
 
-def size_of(trees: Sequence[Sized]) -> float:
+def size_of(trees: Trees) -> float:
     """The nodes that there are to read in a team's trees."""
     distinct = set(trees)
     nodes = sum(map(len, distinct))

@@ -120,9 +120,11 @@ def decisions_of(team: Team, trace: int | None = None) -> list[Heard]:
 
 def numbers_in(reading: Mapping[str, Any], names: list[str]) -> dict[str, float]:
     """A game may leave out a sensor that no tree asks for, or give it a value such as None."""
-    values: dict[str, Any] = {name: reading.get(name) for name in names}
-    plain: dict[str, Any] = {
-        name: it.tolist() if hasattr(it, "tolist") else it for name, it in values.items()
-    }
-    numbers = [name for name in names if isinstance(plain[name], Real)]
-    return {name: float(finite(plain[name])) for name in numbers}
+    numbers = {}
+    for name in names:
+        value: Any = reading.get(name)
+        value = value.tolist() if hasattr(value, "tolist") else value
+        # The test for `Real` is slow, so the usual types come first.
+        if isinstance(value, (float, int, Real)):
+            numbers[name] = float(finite(value))
+    return numbers

@@ -196,6 +196,9 @@ class GallerySearch(Search):
         allowance = _games_on_the_map(self._inner._games_of_next(inner_played, before))
         inner, overheard = yield from relayed(self._inner.step(before))
         offered = {self._space.trees(team): Results.joined(its) for team, its in overheard.values()}
+        if known := inner.archive and inner.archive.teams.keys() & offered:
+            # A race also plays samples that it never ranks, and that are too long to read.
+            offered = {trees: results for trees, results in offered.items() if trees in known}
         played = (previous.games_played if previous else 0) + inner.games_played - inner_played
         notes = _Notes(**previous.notes) if previous else self._first_notes([*offered.values()])
         games, leader = _Games(self._space, notes.measures, played), self._leader_of(inner)

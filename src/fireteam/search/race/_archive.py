@@ -14,12 +14,12 @@ from fireteam.search.race._situations import Readings
 
 # The model's cost grows with the cube of this.
 _MOST_ROWS = 320
-# Scores count in full until they are about this many typical differences under their game's median.
-# Above it they reach this many times further, since a rare success may lead to a new tactic.
+# A score counts in full until it is this many typical differences under its game's median. That
+# distance is a width. A high score counts for this many widths, since it may show a new tactic.
 _WIDTH, _UPSIDE = 3.0, 5.0
-# A score is a disaster at this many widths, and disasters are rare in under this share of games.
+# A score this many widths under the median is a disaster. It is rare in under this share of games.
 _FAR, _RARE = 24, 0.06
-MOST_HAZARDS = 4
+_MOST_HAZARDS = 4
 
 
 class Record(NamedTuple):
@@ -62,6 +62,12 @@ class Archive:
         repeated = [scores for scores in self.teams.values() if len(scores) > 1]
         return not repeated or any(min(scores) != max(scores) for scores in repeated)
 
+    @property
+    def noise(self) -> float:
+        """The variance of a team's luck in a game, as a multiple of the variance between teams."""
+        known = self.variances
+        return (known["noise"] + known["shared luck"]) / known["team"] if known else 0
+
     def trimmed(self, played: int, kept: Collection[Trees]) -> Self:
         """Drop the records that are oldest for their length, but leave one of each `kept` team."""
 
@@ -102,7 +108,7 @@ class Archive:
         for game, scores in disasters.items():
             loss = usual - float(scores.min())
             hazards.setdefault(game, Hazard(game, usual - loss / 2, loss * len(disasters) / games))
-        latest = tuple(sorted(hazards.values())[-MOST_HAZARDS:])
+        latest = tuple(sorted(hazards.values())[-_MOST_HAZARDS:])
         return replace(self, hazards=latest, records=self.records if self.hazards else ())
 
 

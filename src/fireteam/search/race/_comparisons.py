@@ -1,6 +1,7 @@
 """Tests of numbers. Each is taken as a weighted sum of terms against a threshold."""
 
 import math
+from collections.abc import Sequence
 from random import Random
 from typing import NamedTuple
 
@@ -20,13 +21,13 @@ from fireteam.trees._nodes import (
     constant,
 )
 
-# A reading beyond the first stands for "unknown", and is no guide to a threshold or a weight.
-# It is cut to the second in sums, which would otherwise overflow.
-_UNKNOWN, _HUGE = 1e17, 1e30
+# A reading beyond `UNKNOWN` is no guide to a threshold or a weight. In sums it is cut to `_HUGE`,
+# since they would otherwise overflow.
+UNKNOWN, _HUGE = 1e17, 1e30
 # A team that steers keeps its readings near its own threshold, so it may never show a better one.
 # That is why a threshold also moves by a distance, and not only past some of the readings.
 _CHANCE_OF_A_FREE_MOVE = 0.5
-_FEWEST_SITUATIONS, _MOST_TERMS = 8, 4
+_FEWEST_SITUATIONS, MOST_TERMS = 8, 4
 
 
 class Sum(NamedTuple):
@@ -44,24 +45,26 @@ class Comparisons:
         self._language = language = situations.space.language
         can_compare = GREATER in language or SMALLER in language
         self.sensors = [s for s in situations.sensors if s.node.type == NUMBER and can_compare]
-        self._can_add = all(node in language for node in (ADD, SUBTRACT, MULTIPLY))
+        self.can_add = all(node in language for node in (ADD, SUBTRACT, MULTIPLY))
         self._spreads: dict[Piece, float] = {}
 
-    def dividing(self, sensor: Piece, share: float, sign: int) -> Piece:
-        """A test of one sensor, which fails on about that share of its known readings."""
-        here = np.abs(sensor.values) < _UNKNOWN
-        if not here.all() and share > 0.93:
+    def dividing(self, sensor: Piece, here: Mask, share: float, sign: int) -> Piece:
+        """Make a test of one sensor, which fails on about that share of its known readings."""
+        known = np.abs(sensor.values) < UNKNOWN
+        if not known.all() and share > 0.93:
             # This asks whether the reading is known at all.
-            return self._fitted({sensor: sign}, here | True, float(np.mean(here == (sign > 0))), 0)
-        return self._fitted({sensor: sign}, here, share, 0.1 * min(share, 1 - share) + 0.03)
+            return self.fitted({sensor: sign}, known | True, float(np.mean(known == (sign > 0))), 0)
+        here = here & known if np.count_nonzero(here & known) >= _FEWEST_SITUATIONS else known
+        share += self._random.gauss(0, 0.03)
+        return self.fitted({sensor: sign}, here, share, 0.1 * min(share, 1 - share) + 0.03)
 
     def nudged(self, test: Piece, here: Mask, step: float) -> Piece:
         """Move all of the test's numbers at once. The threshold passes about `step` of `here`."""
-        (weights, threshold), gauss = self._sum(test), self._random.gauss
+        (weights, threshold), gauss = self.sum_of(test), self._random.gauss
         if not weights:
             return test
         first, *others = weights
-        for term in others if self._can_add else ():
+        for term in others if self.can_add else ():
             weights[term] *= math.exp(gauss(0, 3 * step))
         if others and not threshold and self._random.random() < 0.6:
             return self._written(_rounded(weights), 0)
@@ -71,30 +74,47 @@ class Comparisons:
             ends = sorted((threshold + move * side) / lead for side in (0.7, 1.3))
             return self._written(_rounded(weights), roundest(*ends))
         move = gauss(0, step)
-        return self._fitted(weights, here, _failing(test, here) + move, abs(move) / 2)
+        return self.fitted(weights, here, _failing(test, here) + move, abs(move) / 2)
+
+    def widened(self, tests: Sequence[tuple[Piece, Mask]]) -> list[Piece]:
+        """Add the same new term to each of these tests of one sum, if there is room for it."""
+        random, sums = self._random, [self.sum_of(test) for test, _ in tests]
+        terms = sums[0].weights
+        unused = [sensor for sensor in self.sensors if sensor not in terms]
+        has_room = all(0 < len(weights) < MOST_TERMS for weights, _ in sums)
+        if not (has_room and unused and self.can_add):
+            return []
+        sensor, lead = random.choice(unused), abs(next(iter(terms.values())))
+        spread = max(abs(weight) * self._spread(term) for term, weight in terms.items()) / lead
+        ratio = (
+            random.choice([-1, 1]) * spread / self._spread(sensor) * 2 ** random.gauss(-0.3, 0.8)
+        )
+        # A sensor that is as often negative as positive need not move the threshold.
+        keeps_threshold = 0.2 < np.mean(sensor.values < 0) < 0.8 and random.random() < 0.7
+        widened = []
+        for (test, here), (weights, threshold) in zip(tests, sums, strict=True):
+            weights[sensor] = ratio * next(iter(weights.values()))
+            if keeps_threshold:
+                widened.append(self._written(_rounded(weights), threshold))
+            else:
+                widened.append(self.fitted(weights, here, _failing(test, here), 0.1))
+        return widened
 
     def reshaped(self, test: Piece, here: Mask) -> Piece:
-        """Bring in a sensor, as a term or a factor, or take one out."""
-        (weights, threshold), random = self._sum(test), self._random
-        if not (weights and self.sensors and self._can_add):
+        """Make a product, a ratio or an `abs` of a term, drop it, or compare it with a sensor."""
+        (weights, threshold), random = self.sum_of(test), self._random
+        if not (weights and self.sensors and self.can_add):
             return test
-        term, sensor, chance = (
-            random.choice([*weights]),
-            random.choice(self.sensors),
-            random.random(),
-        )
-        if chance < 0.55 and len(weights) < _MOST_TERMS:
-            spread = max(abs(weight) * self._spread(each) for each, weight in weights.items())
-            size = spread / self._spread(sensor) * 2 ** random.gauss(-0.7, 1)
-            weights[sensor] = random.choice([-size, size])
-        elif chance < 0.7 and term.size < 3:
+        term, sensor = random.choice([*weights]), random.choice(self.sensors)
+        chance = random.random()
+        if chance < 0.3 and term.words < 2:
             product = self._piece(MULTIPLY, term, sensor)
             weights[product] = weights.pop(term) / _typical(sensor.values)
-        elif chance < 0.8 and threshold and sensor not in weights:
-            # This makes a ratio, with no danger of dividing by 0.
+        elif chance < 0.5 and threshold and sensor not in weights:
+            # Making the threshold a multiple of the sensor tests a ratio, and never divides by 0.
             weights[sensor] = -threshold / _typical(sensor.values)
             return self._written(_rounded(weights), 0)
-        elif chance < 0.85 and ABS in self._language and term.values.min() < 0:
+        elif chance < 0.6 and ABS in self._language and term.values.min() < 0:
             weights[self._piece(ABS, term)] = weights.pop(term)
         elif len(weights) > 1:
             del weights[term]
@@ -102,9 +122,9 @@ class Comparisons:
             return self._written({term: weights[term], sensor: -weights[term]}, 0)
         if len(weights) > 1 and not threshold and random.random() < 0.7:
             return self._written(_rounded(weights), 0)
-        return self._fitted(weights, here, _failing(test, here), 0.1)
+        return self.fitted(weights, here, _failing(test, here), 0.1)
 
-    def _sum(self, test: Piece) -> Sum:
+    def sum_of(self, test: Piece) -> Sum:
         weights: dict[Piece, float] = {}
         threshold, sign = 0.0, 1.0 if test.node == GREATER else -1.0
         waiting = [(test.arguments[1], -sign), (test.arguments[0], sign)]
@@ -123,7 +143,7 @@ class Comparisons:
         weights = {term: weight for term, weight in weights.items() if 0 < abs(weight) < _HUGE}
         return Sum(weights, threshold)
 
-    def _fitted(self, weights: dict[Piece, float], here: Mask, share: float, width: float) -> Piece:
+    def fitted(self, weights: dict[Piece, float], here: Mask, share: float, width: float) -> Piece:
         """The test with the roundest threshold that fails `share` of `here`, within `width`."""
         weights = _rounded(weights)
         total = np.array([*weights.values()]) @ np.array([t.values for t in weights]).clip(
@@ -141,14 +161,20 @@ class Comparisons:
                 high = float(ordered[above])
             elif below:
                 low = float(ordered[below - 1])
-        if max(-low, high) >= _UNKNOWN:
+        if max(-low, high) >= UNKNOWN:
             known = min(abs(low), abs(high))
-            known = known + 1 if known < _UNKNOWN else 1.0
+            known = known + 1 if known < UNKNOWN else 1.0
             low, high = (2 * known, 20 * known) if high > -low else (-20 * known, -2 * known)
         threshold = roundest(low, high)
         # People say `ammo < 1`, and not `ammo < 0.5`.
         is_count = low.is_integer() and high.is_integer() and not float(threshold).is_integer()
         return self._written(weights, low if is_count else threshold)
+
+    def rounded(self, test: Sum) -> Piece:
+        """Write a sum with round weights, and the roundest threshold that is about the same."""
+        term, weight = next(iter(test.weights.items()))
+        threshold, slack = test.threshold / abs(weight), 0.05 * self._spread(term)
+        return self._written(_rounded(test.weights), roundest(threshold - slack, threshold + slack))
 
     def _written(self, weights: dict[Piece, float], threshold: float) -> Piece:
         """The test as a person would write it, with its first term unweighted and on the left."""
@@ -171,7 +197,7 @@ class Comparisons:
 
     def _spread(self, term: Piece) -> float:
         if term not in self._spreads:
-            known = term.values[np.abs(term.values) < _UNKNOWN]
+            known = term.values[np.abs(term.values) < UNKNOWN]
             self._spreads[term] = _typical(known - known.mean()) if len(known) else 1
         return self._spreads[term]
 
@@ -205,5 +231,5 @@ def _failing(test: Piece, here: Mask) -> float:
 
 
 def _typical(values: Values) -> float:
-    known = np.abs(values[np.abs(values) < _UNKNOWN])
+    known = np.abs(values[np.abs(values) < UNKNOWN])
     return max(float(known.sum()) / max(len(known), 1), 1 / _HUGE)

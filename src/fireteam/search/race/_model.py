@@ -18,8 +18,8 @@ from fireteam.search.race._archive import Record, drawn_in
 from fireteam.search.race._phenotypes import Phenotypes
 from fireteam.search.race._situations import Plan, Situations
 
-# A score is the sum of the team's worth and of the seed's luck: for all teams, for those that
-# decide alike, and for this one. The variances start here, and are then fitted.
+# A score is the team's worth plus three kinds of luck in that game: luck for all teams, luck that
+# is shared by teams that decide alike, and noise. Their variances start here, and are then fitted.
 _FIRST_VARIANCES = {"team": 0.4, "luck": 0.2, "shared luck": 0.15, "noise": 0.2}
 # The first variances count as this many observations.
 _TRUST, _LEAST_VARIANCE = 2.0, 1e-5

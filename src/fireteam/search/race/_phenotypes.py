@@ -13,9 +13,9 @@ from fireteam.search.race._situations import SIZE, Piece, Plan, Situations
 from fireteam.trees._nodes import CONDITION, NUMBER, Operation
 
 _QUANTILES = (0.05, 0.15, 0.32, 0.5, 0.68, 0.85, 0.95)
-# The kinds of situation for the whole team, and for each class.
+# There are this many kinds of situation for the whole team, and this many for each class.
 _KINDS, _KINDS_FOR_A_CLASS = 24, 8
-# The weight of who takes an action, and of the action itself beside its arguments.
+# These weigh the features that say which agent acts, and an action's name beside its arguments.
 _WHO, _VERB = 1.2, 0.5
 # An action's number is described by waves over its logarithm, so that near numbers are alike.
 _FREQUENCIES = np.array([0.4, 1.2, 3.0])

@@ -11,19 +11,21 @@ from fireteam.search.race._contest import Contest
 
 # The challengers in each heat. The baseline plays beside them in all.
 _HEATS = (5, 3, 2)
-# This share of the games first settles which of this many obvious teams is the baseline.
+# Without noise each team plays once in a heat, which takes this many games in all.
+EXACT_GAMES = sum(_HEATS) + len(_HEATS)
+# First, the best few obvious teams play for this share of the games, to settle the baseline.
 _BASELINE_SHARE, _BASELINE_PLACES = 0.12, 4
 # A challenger must be ahead by this many deviations, which is 95% on one side.
 _SURE = 1.65
 # Challengers are chosen by their forecasts plus this many deviations.
 _OPTIMISM = 0.5
-# Teams are about equal if the smaller is at most this far behind, in the model's unit, with one
-# deviation to spare. Between those, a node costs this much.
+# A team is about as good as the best if its lower bound is at most this far behind, in the model's
+# unit. Among such teams, a node costs this much.
 _EQUAL, _NODE_COST = 0.5, 0.015
 
 
 def baseline_of(contest: Contest, space: Space, obvious: Sequence[Trees]) -> Trees:
-    """The best team of one action, or the start unless that team is surely better."""
+    """Choose the start, unless there is none or the best team of one action is surely better."""
     best = contest.ranked([trees for trees in obvious if trees != space.start] or obvious)[0]
     return space.start if space.start and not _beats(contest, best, space.start) else best
 
@@ -48,7 +50,7 @@ def play_off(
             continue
         field = [
             *dict.fromkeys(
-                [baseline, *contest.contenders(places, share // (places + 1), _OPTIMISM)]
+                [baseline, *contest.contenders(places, share // (places + 1), [_OPTIMISM])]
             )
         ]
         each = share // len(field) - extra if contest.archive.is_noisy else 1

@@ -55,10 +55,8 @@ class Piece:
     node: Node
     arguments: tuple["Piece", ...]
     values: NDArray[Any]
-    size: int
-
-    def __len__(self) -> int:
-        return self.size
+    # The sensors and actions in it. Constants are not counted, or conditions would be favoured.
+    words: int
 
     def nodes(self) -> Iterator[Node]:
         yield self.node
@@ -103,10 +101,10 @@ class Situations:
     def piece(self, node: Node, *arguments: Piece) -> Piece:
         if (piece := self._pieces.get(key := (node.name, arguments))) is not None:
             return piece
-        size = 1
+        words = int(node.operation is Operation.SENSE or node.operation is Operation.ACT)
         for argument in arguments:
-            size += argument.size
-        piece = self._pieces[key] = Piece(node, arguments, self._values(node, arguments), size)
+            words += argument.words
+        piece = self._pieces[key] = Piece(node, arguments, self._values(node, arguments), words)
         if node.operation is Operation.ACT:
             self.actions.append(piece)
         return piece
@@ -155,6 +153,15 @@ class Situations:
         if node.operation is Operation.ACT:
             return np.full(SIZE, len(self.actions), np.int32)
         return np.full(SIZE, node.operand)
+
+
+def words_in(plan: Plan) -> float:
+    """Count a team's words. Each role is one more, and a copy of a tree counts for a quarter."""
+    roles = set(plan)
+    words = sum(root.words for root in roles) + len(roles) - 1
+    if len(roles) == 1:
+        return words
+    return words + (sum(root.words for root in plan) - sum(root.words for root in roles)) / 4
 
 
 def count_of(readings: Readings) -> int:

@@ -1,0 +1,71 @@
+"""The actions and tests from which edits are made."""
+
+from collections.abc import Sequence
+from random import Random
+
+import numpy as np
+
+from fireteam.search.race._comparisons import Comparisons
+from fireteam.search.race._places import put
+from fireteam.search.race._situations import SIZE, Mask, Piece, Situations
+from fireteam.trees._nodes import CONDITION, NOT
+
+# Each number is tested at about these quantiles of its readings.
+_QUANTILES = (0.03, 0.1, 0.2, 0.35, 0.5, 0.65, 0.8, 0.9, 0.97)
+
+
+class Parts:
+    """`tests` has every test of one sensor, and `masks` has a row of each one's answers."""
+
+    def __init__(self, situations: Situations, random: Random) -> None:
+        self.situations, self.random, self.piece = situations, random, situations.piece
+        self.language = situations.space.language
+        self.comparisons = Comparisons(situations, random)
+        self.actions = [situations.plan(trees)[0] for trees in situations.space.one_action_teams]
+        conditions = [each for each in situations.sensors if each.node.type == CONDITION]
+        self._sensors = [*conditions, *self.comparisons.sensors]
+        self._sensors_in: dict[bytes, list[Piece]] = {}
+        tests = [self._signed(each, sign) for each in conditions for sign in (1, -1)] + [
+            self.comparisons.dividing(sensor, np.ones(SIZE, bool), share, sign)
+            for sensor in self.comparisons.sensors
+            for share in _QUANTILES
+            for sign in (1, -1)
+        ]
+        self.tests = [*dict.fromkeys(tests)]
+        self.masks = np.array([test.values for test in self.tests], float)
+
+    def action(self) -> Piece:
+        return self.random.choice(self.actions)
+
+    def test(self, here: Mask) -> Piece:
+        """Draw a test of one sensor that divides these situations, most often about evenly."""
+        random, sensor = self.random, self._varying(here)
+        if sensor.node.type == CONDITION:
+            return self._signed(sensor, random.choice([1, -1]))
+        share = random.choice([*_QUANTILES, *_QUANTILES[2:-2]])
+        return self.comparisons.dividing(sensor, here, share, random.choice([1, -1]))
+
+    def test_like(self, old: Piece, here: Mask) -> Piece:
+        """Draw a test of one sensor that tends to agree with another, and may be stricter."""
+        sensor, holds = self._varying(here), old.values[here]
+        if holds.all() or not holds.any():
+            return self.test(here)
+        ranks = np.sort(sensor.values[here]).searchsorted(sensor.values[here])
+        sign = 1 if ranks[holds].mean() > ranks[~holds].mean() else -1
+        if sensor.node.type == CONDITION:
+            return self._signed(sensor, sign)
+        odds = (1 / holds.mean() - 1) * 2 ** self.random.gauss(0, 1)
+        return self.comparisons.fitted({sensor: sign}, here, odds / (1 + odds), 0.05)
+
+    def put(self, root: Piece, path: Sequence[int], new: Piece) -> Piece:
+        return put(self.situations, root, path, new)
+
+    def _varying(self, here: Mask) -> Piece:
+        """Draw a sensor that is not the same in all these situations, if there is one."""
+        if (key := here.tobytes()) not in self._sensors_in:
+            varying = [it for it in self._sensors if len(set(it.values[here].tolist())) > 1]
+            self._sensors_in[key] = varying or self._sensors
+        return self.random.choice(self._sensors_in[key])
+
+    def _signed(self, condition: Piece, sign: int) -> Piece:
+        return self.piece(NOT, condition) if sign < 0 and NOT in self.language else condition

@@ -1,0 +1,78 @@
+"""How a race shares out its games. That follows from the games so far, and never from the budget.
+
+A longer search therefore passes through a shorter one, and a run can go on with a larger budget.
+"""
+
+from typing import NamedTuple, Self
+
+from fireteam.search._settings import RaceSettings
+from fireteam.search.race._archive import Archive
+from fireteam.search.race._fitting import SAMPLES, STEPS
+
+# A generation has this many rounds, and then a heat among this many teams.
+ROUNDS, HEAT_PLACES = 4, 4
+# After a fit, its teams play this many times a round's games.
+FITTED_GAMES = 10
+# A round has about this share of the games so far, within these limits on its teams.
+_GROWTH, _FEWEST_PLACES, _MOST_PLACES = 0.04, 3, 125
+# A team plays more games where noise is over this multiple of the variance between teams.
+_USUAL_NOISE = 12
+# Up to this share of a round's places go to teams that have played before.
+_SHARE_AGAIN = 0.4
+# The heat has this share of the rounds' games. Only many fresh games show whether the best teams
+# still run a rare risk, so where there are hazards it is this many times as long.
+_HEAT_SHARE, _AUDIT = 0.2, 4
+# A fit is due after this many games, and then whenever they have doubled.
+_FIRST_FIT = 330
+# For about this many games, the search explores widely, and trusts few of its gains.
+_EARLY_GAMES = 300
+
+
+class Schedule(NamedTuple):
+    """A round has `places` for teams, of which `again` have played before, and each plays `games`.
+
+    Each team in a heat plays `heat` games. Every team also plays the `hazards`.
+    """
+
+    places: int
+    again: int
+    games: int
+    heat: int
+    hazards: int
+
+    @classmethod
+    def after(cls, played: int, archive: Archive, settings: RaceSettings) -> Self:
+        noise, hazards = archive.noise, len(archive.hazards)
+        # Later gains are smaller, and take more games to show.
+        wanted = settings.games / 2 * (1 + played / 1000) ** 0.55
+        wanted = max(wanted, min(wanted * noise / _USUAL_NOISE, played / 400))
+        games = max(int(wanted + 0.3), 1) if archive.is_noisy else 1
+        places = max(int(_GROWTH * played / games), settings.population // 15)
+        places = max(min(places, settings.population // ROUNDS, _MOST_PLACES), _FEWEST_PLACES)
+        if not archive.is_noisy:
+            return cls(places, 0, 1, 1, hazards)
+        again = round(places * _SHARE_AGAIN * (1 - youth(played)) * noise / (noise + 3))
+        heat = round(_HEAT_SHARE * ROUNDS * places * games / HEAT_PLACES)
+        return cls(places, again, games, max(heat * (_AUDIT if hazards else 1), 2), hazards)
+
+    def most_games(self, *, may_fit: bool) -> int:
+        """Return the most games that a generation can take."""
+        rounds = ROUNDS * self.places * (self.games + self.hazards)
+        usual = rounds + HEAT_PLACES * (self.heat + self.hazards)
+        fitted = HEAT_PLACES * (FITTED_GAMES * self.games + self.hazards)
+        return max(usual, STEPS * SAMPLES * self.games + fitted) if may_fit else usual
+
+
+def youth(played: int) -> float:
+    """Return 1 in the early games, and then less and less."""
+    return _EARLY_GAMES / max(played, _EARLY_GAMES)
+
+
+def is_fit_due(before: int, played: int) -> bool:
+    """Tell whether the games have passed a mark since there were `before`."""
+    return (played // _FIRST_FIT).bit_length() > (before // _FIRST_FIT).bit_length()
+
+
+def play_off_games(played: int) -> int:
+    """The play-off has 14% of a small search's games, and 4% of a large one's."""
+    return max(int(min(0.14 * played, 100 + 0.04 * played)), 6)
