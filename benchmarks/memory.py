@@ -125,7 +125,7 @@ def _game(rules: Callable[[Agents, Random], float], needs: str, agents: int, wor
 
 def _borrowed(name: str) -> Game:
     """A game of the search's own benchmark, which was written with no thought of memory."""
-    game = (squad_games.SEEN | squad_games.UNSEEN)[name]
+    game = squad_games.SEEN[name]
     return Game(getattr(squad_games, name), "Neither", len(game.good), game.language)
 
 

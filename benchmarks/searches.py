@@ -62,7 +62,7 @@ class Benchmark:
     def _wins(self, run: Run) -> list[float]:
         """For each seed, the share won of 1,000 games that its search never saw."""
         return [
-            evaluate(self._team(run, seed), self._scenario(run, seed), threads=1).win_rate
+            evaluate(self._team(run, seed), self._scenario(run, seed), threads=1).mean
             for seed in self._seeds
         ]
 

@@ -3,6 +3,7 @@
 A game is given `act(agent, **readings)`, which returns that agent's decision as one string.
 """
 
+import math
 from collections.abc import Callable, Sequence
 from random import Random
 
@@ -139,7 +140,7 @@ def ambush(act: Act, random: Random) -> float:
                 "use grenade": 0.4,
                 "flank": 0.2,
             }.get(action, 0)
-    return random.random() < (merit / 15) ** 2.5
+    return random.random() < math.pow(merit / 15, 2.5)
 
 
 def clinic(act: Act, random: Random) -> float:

@@ -84,7 +84,7 @@ def public_task(name: str, game: PublicGame, budgets: Sequence[int], judged: int
 
 def arena_task(name: str, scenario: Scenario, budgets: Sequence[int], judged: int) -> Task:
     def wins(team: Team) -> float:
-        return 100 * evaluate(team, scenario, games=judged, threads=1).win_rate
+        return 100 * evaluate(team, scenario, games=judged, threads=1).mean
 
     return Task(name, scenario, wins, budgets)
 

@@ -21,6 +21,8 @@ DECIDER = "Decider"
 _MOST_READINGS = 24
 # For a trace, a team's trees together keep at most this many while the game goes on.
 _MOST_KEPT = 50_000
+# The test for `Real` is slow, so the usual types come first.
+_NUMBERS: tuple[type[Any], ...] = float, int, Real
 
 
 class Heard(NamedTuple):
@@ -124,7 +126,6 @@ def numbers_in(reading: Mapping[str, Any], names: list[str]) -> dict[str, float]
     for name in names:
         value: Any = reading.get(name)
         value = value.tolist() if hasattr(value, "tolist") else value
-        # The test for `Real` is slow, so the usual types come first.
-        if isinstance(value, (float, int, Real)):
+        if isinstance(value, _NUMBERS):
             numbers[name] = float(finite(value))
     return numbers

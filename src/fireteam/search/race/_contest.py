@@ -204,7 +204,7 @@ class Contest:
         return Fit(self._situations, self._situations.plan(self.ranked()[0]), self._random)
 
     def _merits(self) -> Values:
-        return self._model.means - self._cost * np.array(self._sizes)
+        return self._model.means - self._cost * np.array(self._sizes, np.float64)
 
     @on_one_thread()
     def _learn(self, records: Sequence[Record], steps: int) -> None:

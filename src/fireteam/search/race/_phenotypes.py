@@ -55,7 +55,7 @@ class Phenotypes:
         rows = (decisions + len(actions) * np.arange(count)[:, None]).T.ravel()
         shape = count * len(actions), SIZE
         taken = csc_array((np.ones(len(rows)), rows, count * np.arange(SIZE + 1)), shape)
-        totals = (taken @ self._kinds).reshape(count, len(actions), -1)
+        totals = np.asarray(taken @ self._kinds).reshape(count, len(actions), -1)
         totals /= (totals[:, :, :1] + _RARE) ** _ROOT
         if self._memory:
             # What a team does bears no relation to a word that it does not read, except by chance.
