@@ -63,7 +63,7 @@ def wins_on_panel(
             evaluate(team, scenario.replace(opponent=each), games=300, threads=1)
             for each in game.panel.values()
         ]
-        path.write_text(json.dumps([100 * each.win_rate for each in results]))
+        path.write_text(json.dumps([100 * each.mean for each in results]))
     return [*json.loads(path.read_text())]
 
 

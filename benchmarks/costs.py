@@ -38,7 +38,7 @@ def example(name: str, scenario: fireteam.Scenario | fireteam.FlagScenario, game
 
     def rate() -> float:
         played = fireteam.evaluate(team, scenario, games=games, threads=1)
-        return played.updates / played.seconds
+        return (played.updates or 0) / played.seconds
 
     return rate
 

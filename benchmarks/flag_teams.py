@@ -40,10 +40,11 @@ WRITTEN = {
 
 
 def share_of_decided(result: Evaluation) -> str:
-    if not (decided := result.wins + result.losses):
+    wins, losses = result.wins or 0, result.losses or 0
+    if not (decided := wins + losses):
         return "all drawn"
-    low, high = wilson_interval(result.wins, decided)
-    return f"{result.wins / decided:.0%} ({100 * low:.0f} to {100 * high:.0f})"
+    low, high = wilson_interval(wins, decided)
+    return f"{wins / decided:.0%} ({100 * low:.0f} to {100 * high:.0f})"
 
 
 def judge(name: str, team: Team, scenario: FlagScenario, games: int) -> None:
@@ -51,7 +52,7 @@ def judge(name: str, team: Team, scenario: FlagScenario, games: int) -> None:
         evaluate(team, scenario.replace(**changes), games=games, threads=1)
         for changes in COLUMNS.values()
     ]
-    draws = sum(result.draws for result in results[: len(OPPONENTS)]) / (games * len(OPPONENTS))
+    draws = sum(each.draws or 0 for each in results[: len(OPPONENTS)]) / (games * len(OPPONENTS))
     row(name, max(map(len, team.trees)), f"{draws:.0%}", *map(share_of_decided, results))
 
 

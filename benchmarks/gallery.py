@@ -19,10 +19,10 @@ from tables import heading, row
 from tree_games import HELD_OUT, measured_duel
 
 import fireteam
-from fireteam import Gallery, GalleryTeam, Scenario
+from fireteam import Gallery, GalleryTeam, Observer, Scenario
 from fireteam.battles._game import BattleEvaluator
-from fireteam.experiments.galleries._measures import means_of
 from fireteam.own_game import OwnGame
+from fireteam.runs._evaluation import means_of
 from fireteam.runs._outcomes import Outcomes
 from fireteam.search._trials import Results, Trial
 from fireteam.trees import Team
@@ -65,7 +65,7 @@ def arena(tiny: bool) -> Game:
 
 def own(game: OwnGame, budget: int, games: int, **settings: Any) -> Game:
     def play(team: Team, seeds: range) -> Results:
-        with game._evaluator() as evaluator:
+        with game._scenario()._game().open(1, Observer()) as evaluator:
             return evaluator.play([Trial(team, seeds)])[0]
 
     return Game(

@@ -42,7 +42,7 @@ def squad(gunner: str, scout: str = "keep_distance(350)", medic: str = "guard_al
 
 def wins(team: Team, scenario: fireteam.Scenario, games: int) -> str:
     result = fireteam.evaluate(team, scenario.replace(seed=1), games=games, threads=1)
-    return "{:.0%} ({:.0%} to {:.0%})".format(result.win_rate, *result.interval)
+    return "{:.0%} ({:.0%} to {:.0%})".format(result.mean, *result.interval or ())
 
 
 def compare_searches(seeds: range, limits: dict[str, Any], folder: Path | None) -> None:
@@ -55,7 +55,7 @@ def compare_searches(seeds: range, limits: dict[str, Any], folder: Path | None) 
             runs.append(fireteam.evolve(scenario.replace(seed=seed), threads=1))
             if folder:
                 runs[-1].team.save(folder / f"{name.lower().replace(' ', '-')}-{seed}.team")
-        points = [100 * run.validation.win_rate for run in runs]
+        points = [100 * run.validation.mean for run in runs]
         row(
             name,
             ", ".join(f"{each:.1f}" for each in points),

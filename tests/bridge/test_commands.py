@@ -61,7 +61,10 @@ def test_a_failed_run_resumes_to_the_result_of_an_unbroken_one(fireteam, guard):
     status, _, errors = fireteam("evolve guard --out broken --threads 2")
     assert status == 1
     assert "with the seed 3 and this team" in errors
-    assert errors.endswith("on fire\nTo go on: fireteam evolve --resume --out broken\n")
+    assert errors.endswith(
+        "on fire\nNothing in broken is lost: mend the game, and resume.\n"
+        "To go on: fireteam evolve --resume --out broken\n"
+    )
     (folder / "mended").touch()
     guard("crash", "seed=3", time_limit=99)
     assert fireteam("evolve guard --resume --out broken")[0] == 0

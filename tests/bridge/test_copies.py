@@ -185,7 +185,8 @@ def test_a_seed_scored_in_two_ways_gets_one_warning_and_the_search_works(guard, 
     ExternalGame.load(guard()).evolve(threads=1)
     assert not caplog.records
     run = ExternalGame.load(guard("unseeded", search={"budget": 2000})).evolve(threads=1)
-    assert [record.message[:20] for record in caplog.records] == ["One team scored both"]
+    (record,) = caplog.records
+    assert record.message.startswith("The game is not repeatable: one team scored both")
     assert run.validation.mean > ExternalGame.load(guard()).evaluate(HIDER).mean + 0.1
 
 

@@ -212,7 +212,7 @@ def test_a_replay_of_a_mix_names_its_environment(fireteam):
         ("evolve small.toml --out squad.team", "this is a file, not a folder"),
         ("evolve small.toml --out squad.team/run", "squad.team: this is a file, not a folder"),
         ("evolve --resume", "no numbered run"),
-        ("evolve --budget 50", "50 games are too few; one generation needs"),
+        ("evolve --budget 5", "5 games are too few; one generation needs"),
         ("evolve --fixed 1", "this needs a team to start from"),
         ("evolve --from squad.team --fixed 6", "there is no agent 6"),
         ("evolve --from gone.team", "gone.team: No such file"),

@@ -47,9 +47,10 @@ def test_the_search_never_plays_an_evaluations_seed_and_every_agent_has_a_tree(u
 
     run = small_run(OwnGame(LANGUAGE, note, team_size=3, processes=1))
     seeds, sizes = zip(*seen, strict=True)
-    assert (seeds[-20:], set(sizes)) == (tuple(range(20)), {3})
-    assert len(seeds) == run.games_played + 20
-    assert all(10**6 <= seed < 2**31 for seed in seeds[:-20])
+    # The team and its baseline are judged on the same games.
+    assert (seeds[-40:], set(sizes)) == (2 * tuple(range(20)), {3})
+    assert len(seeds) == run.games_played + 40
+    assert all(10**6 <= seed < 2**31 for seed in seeds[:-40])
 
 
 @pytest.mark.parametrize(

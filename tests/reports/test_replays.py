@@ -179,7 +179,10 @@ def test_a_game_with_no_shot_and_no_event(visit):
 
 @pytest.mark.parametrize(
     ("choice", "message"),
-    [({"pick": "win"}, "no win in the 5,000 games"), ({"pick": "tie"}, "should be win, loss")],
+    [
+        ({"pick": "win"}, "no win in the 5,000 games"),
+        ({"pick": "tie"}, "should be one of win, loss, draw, best"),
+    ],
 )
 def test_a_game_that_cannot_be_found(choice, message):
     with pytest.raises(InputError, match=message):

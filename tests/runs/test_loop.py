@@ -4,6 +4,7 @@ import csv
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 from importlib.metadata import version
@@ -56,9 +57,13 @@ def test_ask_and_tell_gives_the_same_folder_and_can_be_left_and_resumed(whole, t
     while not evolution.is_finished:
         evolution.tell(*measured_together(*evolution.ask()))
     assert evolution.result == whole[0]
-    ours, theirs = contents(tmp_path), contents(whole[1])
-    # An `Evolution` never sees the game's code, so its checkpoint has no digest of that.
-    theirs["checkpoint.json"] = re.sub(rb'"code":\{.*?\}', b'"code":{}', theirs["checkpoint.json"])
+    # An `Evolution` never sees the game's code, so it has no digest of that, and no replays.
+    ours, other = contents(tmp_path), shutil.copytree(whole[1], tmp_path / "other")
+    (other / "traces.json").unlink()
+    fireteam.report(other)
+    theirs = contents(other)
+    stored = theirs["checkpoint.json"]
+    theirs["checkpoint.json"] = re.sub(rb'"(code|files)":\{.*?\}', rb'"\1":{}', stored)
     assert ours == theirs
     with pytest.raises(InputError, match="wants no more games"):
         evolution.ask()

@@ -99,7 +99,7 @@ class _StoredTeams(pydantic.BaseModel, allow_inf_nan=False):
         data = data | {"fitness": [*range(len(tries))] if isinstance(tries, list) else None}
         if data.get("groups"):  # This is co-evolution, whose races are in `inner`.
             return data
-        empty = {"trees": [], "records": [], "readings": {}}
+        empty: dict[str, object] = {"trees": [], "records": [], "readings": {}}
         return data | {"inner": [], "archive": data.get("archive") or empty}
 
 

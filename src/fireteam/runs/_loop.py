@@ -142,6 +142,8 @@ class RunLoop:
             except StopSearch:
                 stop = checkpoint.stopped_by or "callback"
 
+        # A run that is made longer drops its ending, so no game of the ending serves as a probe.
+        self.witness.keeps_probes = False
         winner = Winner(checkpoint.best, checkpoint.generation.games_played)
         if stop != "score" or search.always_finishes:
             finish = search.finish(checkpoint.generation)
@@ -163,6 +165,7 @@ class RunLoop:
 
     def _judged(self, checkpoint: Checkpoint, keeps_traces: bool) -> Asking[Run]:
         game, size = self._game, self._game.scenario.team_size
+        self.witness.keeps_probes = False
         # A gallery's own last stage says what its teams are worth.
         is_gallery = self._search.kind == GALLERY
         seeds = range(game.validation_games if is_gallery else game.judging_games)

@@ -39,6 +39,7 @@ class Witness:
             self.tell_findings()
         self._files_seen: dict[str, str] = {}
         self._last_look = time.monotonic()
+        self.keeps_probes = True
 
     def asked(self, trials: Sequence[Trial]) -> Asking[Sequence[Results]]:
         """Play the trials, and repeat the games 1, 2, 4, 8 and so on of all that are played.
@@ -66,7 +67,7 @@ class Witness:
                 self._tell(sentence)
             evidence.notes = dict(Counter(evidence.notes) + Counter(results.notes))
         if self._keeps_identity:
-            evidence.identity.keep([*self._probes(trials, batch)])
+            evidence.identity.keep([*self._probes(trials, batch)] if self.keeps_probes else [])
             self._note_what_matters(trials, batch)
             self._note_readings(batch)
 

@@ -102,10 +102,18 @@ def place(
         time: The game's time. By default it is the `"time"` beside the latest sensors.
 
     Example:
-        >>> from fireteam.trees import Language, Team
-        >>> team = Team.parse("def a(): return hide", Language("guard", actions=["hide"]))
-        >>> place(team, 1, (3, 4.5))
-        >>> place(team, 1, (9, 2), "enemy")
+        >>> from fireteam import watch
+        >>> from fireteam.own_game import OwnGame
+        >>> from fireteam.trees import Language, Squad, Team
+        >>> language = Language("guard", actions=["hide"], conditions=["armed"])
+        >>> def play(team, seed):
+        ...     Squad(team).decide(1, {"armed": False})
+        ...     place(team, 1, (3, 4.5))
+        ...     place(team, 1, (9, 2), "enemy")
+        ...     return 1
+        >>> team = Team.parse("def a(): return hide", language)
+        >>> watch(team, OwnGame(language, play, processes=1)).outcome
+        'Score 1'
     """
     if isinstance(tree := team.trees[0], _TracedTree):
         if len(position) != 2:
@@ -123,9 +131,17 @@ def mark(team: Team, text: str, *, time: float | None = None) -> None:
         time: As for `place`.
 
     Example:
-        >>> from fireteam.trees import Language, Team
-        >>> team = Team.parse("def a(): return hide", Language("guard", actions=["hide"]))
-        >>> mark(team, "The gate falls")
+        >>> from fireteam import watch
+        >>> from fireteam.own_game import OwnGame
+        >>> from fireteam.trees import Language, Squad, Team
+        >>> language = Language("guard", actions=["hide"], conditions=["armed"])
+        >>> def play(team, seed):
+        ...     Squad(team).decide(1, {"armed": False})
+        ...     mark(team, "The gate falls")
+        ...     return 1
+        >>> team = Team.parse("def a(): return hide", language)
+        >>> watch(team, OwnGame(language, play, processes=1)).outcome
+        'Score 1'
     """
     if isinstance(tree := team.trees[0], _TracedTree):
         tree.tracer.add("marks", (str(text), None), time, is_needed=True)
