@@ -202,6 +202,16 @@ def test_hosting(tmp_path, scratch):
     assert not list(scratch.iterdir())
 
 
+@pytest.mark.parametrize("maps", ['map = "open_field"', 'live.maps = ["oasago2", "Open_Field"]'])
+def test_the_open_field_is_not_hosted(tmp_path, maps):
+    (path := tmp_path / "host.toml").write_text(f'game = "openarena"\n{maps}')
+    command = [*ADAPT, "--live", path, "--out", tmp_path / "out"]
+    done = subprocess.run(command, input="", capture_output=True, text=True)
+    assert "open_field has nothing to draw, so only bots can play it" in done.stderr
+    assert "Hosting" not in done.stdout
+    assert not (tmp_path / "out").exists()
+
+
 def test_a_port_in_use_is_refused(tmp_path, scratch):
     with socket.socket(type=socket.SOCK_DGRAM) as squatter:
         squatter.bind(("127.0.0.1", 0))

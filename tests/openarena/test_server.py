@@ -1,6 +1,7 @@
 """What we assume about the real server."""
 
 import re
+import time
 import zipfile
 from collections import Counter
 from contextlib import contextmanager
@@ -125,7 +126,18 @@ def test_a_step_is_half_a_second_with_or_without_the_quirk(environment, monkeypa
                 clock.step([])
         log = next(scratch.glob("*/baseoa/clock.log")).read_text()
     times = [60 * int(m) + int(s) for m, s in re.findall(r"(\d+):(\d+) chat: tick", log)]
-    assert [time - times[0] for time in times] == [0, 10, 20]
+    assert [each - times[0] for each in times] == [0, 10, 20]
+
+
+def test_the_game_stands_still_while_we_are_slow(environment, scratch):
+    with environment.lock_step(Event()) as clock:
+        clock.step(["set g_log clock.log", "set g_logsync 1", "map_restart 0"])
+        for commands in (["chat tick"], [], [], []) * 3:
+            clock.step(commands)
+            time.sleep(0.05)
+        log = next(scratch.glob("*/baseoa/clock.log")).read_text()
+    times = [int(seconds) for seconds in re.findall(r"0:(\d+) chat: tick", log)]
+    assert [each - times[0] for each in times] == [0, 2, 4]
 
 
 def test_the_server_echoes_chat_just_after_it_logs_it(environment):

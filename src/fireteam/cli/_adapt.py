@@ -103,7 +103,7 @@ def adapt(
         typer.Option(
             "--map",
             help="canyon (the default), forts, yard, or a map file. In OpenArena, one of its own, "
-            "by default ctf_gate1.",
+            "by default ctf_gate1, or open_field.",
         ),
     ] = None,
     walls: Walls = None,

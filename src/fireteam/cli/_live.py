@@ -10,6 +10,7 @@ from queue import SimpleQueue
 from fireteam.cli._stopping import advice_if_stopped, what_is_kept
 from fireteam.matches._hosting import LIVE, host, saved_learner
 from fireteam.matches._scenario import OpenArenaScenario
+from fireteam.openarena._environment import require_drawable
 from fireteam.openarena._rules import Address
 from fireteam.storage._folder import Folder
 
@@ -21,6 +22,7 @@ _UNPRINTABLE = re.compile(r"\^\d|[^\n -~]")
 def host_live(
     scenario: OpenArenaScenario, out: Path | None, listen: str | None, *, is_learner_chosen: bool
 ) -> None:
+    require_drawable(scenario)
     address, folder = Address.parse(listen or ""), out or _FOLDER
     saved = saved_learner(folder)
     if saved and not is_learner_chosen and scenario.target_share is None:

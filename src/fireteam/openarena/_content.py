@@ -2,10 +2,11 @@
 
 import re
 import zipfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path, PurePosixPath
 
 from fireteam._errors import InputError, quote, suggest
+from fireteam.openarena._rules import OPEN_FIELD
 from fireteam.storage._files import checked_path
 
 _PHRASES_FILE, _PATTERNS_FILE = "botfiles/teamplay.h", "botfiles/match.c"
@@ -24,10 +25,15 @@ _UNDERSTOOD = {
 
 
 class Content:
-    """`installed` is in the server's order, where the first pack to hold a file wins."""
+    """`installed` is in the server's order, where the first pack to hold a file wins.
 
-    def __init__(self, installed: Sequence[Path], added: Sequence[Path]) -> None:
-        self._added = added
+    `written` are more files, by their paths in the game's folder.
+    """
+
+    def __init__(
+        self, installed: Sequence[Path], added: Sequence[Path], written: Mapping[str, bytes]
+    ) -> None:
+        self._added, self._written = added, written
         self._holders: dict[str, Path] = {}
         for pack in [*reversed(installed), *added]:
             try:
@@ -39,13 +45,18 @@ class Content:
                 raise InputError(f"{pack}: {error.strerror}") from None
 
     def require_map(self, name: str) -> None:
-        if f"maps/{name}.bsp" not in self._holders:
-            maps = (PurePosixPath(file).stem for file in self._holders if file.endswith(".bsp"))
-            raise InputError(f"map: OpenArena has no map {quote(name)}{suggest(name, maps)}")
+        files = [*self._holders, *self._written]
+        if f"maps/{name}.bsp" not in files:
+            maps = [PurePosixPath(file).stem for file in files if file.endswith(".bsp")]
+            hint = suggest(name, [*maps, OPEN_FIELD])
+            raise InputError(f"map: OpenArena has no map {quote(name)}{hint}")
 
     def furnish(self, folder: Path) -> None:
         for number, pack in enumerate(self._added):
             (folder / f"pack{number:03}.pk3").symlink_to(pack.absolute())
+        for name, content in self._written.items():
+            (folder / name).parent.mkdir(exist_ok=True)
+            (folder / name).write_bytes(content)
         phrases = self._read(_PHRASES_FILE)
         for kind, wording in _UNDERSTOOD.items():
             phrases = re.sub(rf'(type "{kind}"\s*\{{)[^}}]*', rf"\1\n{wording}\n", phrases)

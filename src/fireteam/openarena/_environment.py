@@ -1,5 +1,6 @@
 """Starting servers: fast and sealed for experiments, or in real time for people."""
 
+import re
 import socket
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -12,8 +13,9 @@ from fireteam.openarena._clocks import LockStep, RealTime
 from fireteam.openarena._content import Content, installed_packs
 from fireteam.openarena._events import MapUnfit, read_events
 from fireteam.openarena._match import ServerMatch
+from fireteam.openarena._open_field import map_files
 from fireteam.openarena._rotation import START, rotation_variables
-from fireteam.openarena._rules import Address, ServerRules
+from fireteam.openarena._rules import OPEN_FIELD, Address, ServerRules
 from fireteam.openarena._server import Server, running_server
 
 _SEALED = {"net_enabled": 0}
@@ -28,14 +30,29 @@ _FOR_PEOPLE = {
     "g_voteNames": "/map_restart/nextmap/map/",
 }
 _SPARE_SLOTS = 8
+# These concern only people, or other kinds of game.
+_UNUSED_BY_BOTS = (
+    "elimination_roundtime",
+    "g_allowVote",
+    "g_obeliskRespawnDelay",
+    "g_timestamp",
+    "g_voteGametypes",
+    "g_voteMaxTimelimit",
+    "sv_dlRate",
+    "sv_hostname",
+    "videoflags",
+    "voteflags",
+)
 
 
 class OpenArena:
     def __init__(self, rules: ServerRules) -> None:
         """Start a server for a moment, to refuse any map that bots cannot play."""
         self._rules = rules
+        written = map_files(rules.open_field) if rules.map == OPEN_FIELD else {}
         with running_server(_SEALED, Event()) as server:
-            self._content = Content(installed_packs(server.ask()), [*map(Path, rules.packs)])
+            installed = installed_packs(server.ask())
+        self._content = Content(installed, [*map(Path, rules.packs)], written)
         with self._server(_SEALED, {}, Event()) as server:
             for name in (rules.map, *rules.live.maps):
                 self._content.require_map(name)
@@ -57,6 +74,7 @@ class OpenArena:
         slots = {"sv_maxclients": 2 * self._rules.team.size}
         with self._server(_SEALED, _ENDLESS | slots, stop) as server:
             server.ask(f"devmap {self._rules.map}")
+            _shorten_server_info(server)
             yield LockStep(server)
 
     @contextmanager
@@ -89,6 +107,25 @@ class OpenArena:
             every = {**_CAPTURE_THE_FLAG, **_BOTS, **waves, **variables}
             server.ask(*(f'set {name} "{value}"' for name, value in every.items()))
             yield server
+
+
+def require_drawable(rules: ServerRules) -> None:
+    """Refuse to host the open field, which a person's game could not draw."""
+    if OPEN_FIELD in (rules.map, *rules.live.maps):
+        raise InputError(
+            f"map: {OPEN_FIELD} has nothing to draw, so only bots can play it; "
+            "host another, such as ctf_gate1"
+        )
+
+
+def _shorten_server_info(server: Server) -> None:
+    """Empty the public variables that do not bear on play, which leaves them out of the info.
+
+    The server builds that info anew for each thought of each bot, in a time that grows with the
+    square of its length. The game reads an empty variable as 0.
+    """
+    zeros = re.findall(r"^(\w+) +0$", "".join(server.ask("serverinfo")), re.MULTILINE)
+    server.ask(*(f'set {name} ""' for name in [*zeros, *_UNUSED_BY_BOTS]))
 
 
 def _free(address: Address) -> Address:

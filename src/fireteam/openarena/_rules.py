@@ -2,7 +2,7 @@
 
 import re
 from ipaddress import IPv4Address
-from typing import Annotated, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
 import pydantic
 
@@ -12,6 +12,7 @@ from fireteam.storage._settings import AnyCase, Integer, Number, Settings, setti
 
 MAX_TEAM_SIZE = 8
 DEFAULT_PORT = 27960
+OPEN_FIELD = "open_field"
 
 
 def _check_map_name(name: str) -> str:
@@ -31,17 +32,44 @@ class Bots(Settings):
     skill: Number = setting(4, "of every bot, on both sides", 1, 5)
 
 
+# These are the game's own names for its items.
+_Item = Literal[
+    "weapon_shotgun",
+    "weapon_grenadelauncher",
+    "weapon_rocketlauncher",
+    "weapon_lightning",
+    "weapon_railgun",
+    "weapon_plasmagun",
+    "item_armor_combat",
+    "item_armor_body",
+    "item_health",
+    "item_health_large",
+    "item_health_mega",
+]
+_Items = Annotated[tuple[Annotated[_Item, AnyCase], ...], pydantic.Field(max_length=8)]
+
+
+class OpenField(Settings):
+    length: Integer = setting(
+        3072, "from one end wall to the other; a player is 30 wide", 1024, 8192
+    )
+    width: Integer = setting(1536, "from one side wall to the other", 768, 4096)
+    middle_items: _Items = setting(("weapon_railgun",) * 3, "in a row across the middle")
+    base_items: _Items = setting((), "in a row in front of each flag")
+
+
 class Live(Settings):
     maps: tuple[MapName, ...] = setting((), "played in turn after the first")
     commands: tuple[str, ...] = setting((), 'for the console, such as "set g_password secret"')
 
 
 class ServerRules(OrderRules):
-    map: MapName = setting("ctf_gate1", "one of the game's, or of the packs'")
+    map: MapName = setting("ctf_gate1", f"one of the game's or the packs', or {OPEN_FIELD}")
     packs: tuple[str, ...] = setting((), ".pk3 files with more maps")
     team: Bots = Bots()
     order_repeat: Number = setting(15, "seconds until orders are given again", 2, 1e6)
     respawn_wave: Integer = setting(0, "seconds between the waves in which the dead return", 0, 600)
+    open_field: OpenField = OpenField()
     live: Live = Live()
 
 
