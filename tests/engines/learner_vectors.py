@@ -12,7 +12,9 @@ from random import Random
 
 from fireteam.adaptation import BayesLearner, Game, TeamLearner, load_learner
 
-FORMAT_1 = Path(__file__).parent.parent / "promises" / "format_1" / "bayes.json"
+PROMISES = Path(__file__).parent.parent / "promises"
+FORMAT_1 = PROMISES / "format_1" / "bayes.json"
+POOLED = PROMISES.parent.parent / "examples" / "openarena" / "start.json"
 SAVES = itertools.count()
 ROUNDS = {"states": ["round"], "events": {"win": 1, "loss": -1}, "scoring": ["win", "loss"]}
 SIEGE = {
@@ -153,6 +155,20 @@ def saved_and_loaded():
     return history.play_events(20)
 
 
+def stored_earlier(path, **changes):
+    """A file of an earlier release opens with what it knew, is saved anew, and goes on."""
+    history, text = History(roles=roles(1), team_size=1), path.read_text()
+    text = json.dumps(json.loads(text) | changes) if changes else text
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "learner.json").write_text(text)
+        history.learner = load_learner(Path(folder, "learner.json"))
+    history.time = json.loads(text)["since"]
+    history.note("load_learner", file=text)
+    history.note("load_learner", path=history.check_beliefs()[-1]["path"])
+    history.check_beliefs()
+    return history.play_events(30)
+
+
 def largest_seeds():
     steps = []
     for seed in [2**53 + 1, 2**63 - 1, 2**64 - 1, 2**64]:
@@ -231,7 +247,12 @@ def damaged_files():
     for content in [[], {}, file | {"shares": [0.2, 0.2]}, file | {"team_size": 1e30}]:
         refuse(content, "this is not a saved learner")
     refuse(file | {"format": 3}, "this is format 3")
-    refuse(json.loads(FORMAT_1.read_text()), "an earlier fireteam saved this")
+    old = json.loads(FORMAT_1.read_text())
+    for key in ["chain", "products", "credits", "stalls", "owed"]:
+        for damaged in ["?", *damaged_copies(old["learned"][key])]:
+            refuse(old | {"learned": old["learned"] | {key: damaged}}, "it is damaged")
+    unsound = [[[-1e3] * 7] * 7] * 2
+    refuse(old | {"learned": old["learned"] | {"products": unsound}}, "it is damaged")
     refuse(json.loads(through_file(TeamLearner(history.learner.game, 3))[0]), "a 'team' learner")
     refuse(file, "saved with other roles", options=options | {"roles": roles(2)[::-1]})
     refuse(file, "saved with other states", options=options | {"states": ["shut"]})
@@ -252,6 +273,14 @@ def cases():
         "a low target": History(roles=roles(3), team_size=4, target_share=0.2).play_rounds(150),
         "events and states": History(**SIEGE).play_events(300),
         "events that all score": History(roles=roles(2), team_size=3).play_events(40),
+        "orders that work at once": History(**SIEGE | {"order_delay": 0}).play_events(100),
+        "slow orders, and events that all score": History(
+            roles=roles(2), team_size=3, order_delay=2
+        ).play_events(60),
+        "format 1": stored_earlier(FORMAT_1),
+        "format 1, with a large team": stored_earlier(FORMAT_1, team_size=500),
+        "format 2": stored_earlier(PROMISES / "format_2" / "bayes.json"),
+        "a pooled start": stored_earlier(POOLED),
         "limits and sizes": limits_and_sizes(),
         "new matches": new_matches(),
         "saved and loaded": saved_and_loaded(),

@@ -3,7 +3,8 @@
 For each state, a linear regression relates the terms of a split to its result, so each visit is
 evidence about all similar splits. The learner explores by randomised priors (Osband, Aslanides and
 Cassirer, 2018), a cheap form of Thompson sampling. Where a visit does not end in a point, its
-result is the lambda-return of temporal-difference learning (Sutton, 1988).
+result is the lambda-return of temporal-difference learning (Sutton, 1988). In such a game it
+also learns what a split does when it is held through every state, which `_holding` explains.
 """
 
 from collections.abc import Sequence
@@ -15,6 +16,7 @@ import pydantic
 
 from fireteam.adaptation._allocation import best_allocation
 from fireteam.adaptation._draws import draws
+from fireteam.adaptation._holding import Holding, StoredHolding
 from fireteam.adaptation._learner import Learner, Visit
 from fireteam.adaptation._regression import Bounded, Floats, Regression, StoredRegression
 from fireteam.adaptation._shares import Shares
@@ -25,6 +27,8 @@ from fireteam.storage._settings import Number, Settings, setting
 _MOST_UNITS = 32
 # Where some events score no point, a visit is judged by this many events.
 _HORIZON = 4
+# An experiment with a held split lasts for this many decisions, so that its orders can work.
+_SPELL = 12
 # The running means of values and of errors reach back over about this many visits.
 _SPAN = 50
 # Results that fall this many deviations short, over about 8 rounds, mean that the opponent changed.
@@ -67,6 +71,8 @@ class _Waiting:
     result: Bounded
     stalled: bool
     claim: _Share
+    # These foretold its result, less a half: first by its state, and then if the split is held.
+    forecasts: tuple[Bounded, Bounded] | None = None
 
 
 class _Learned(pydantic.BaseModel, allow_inf_nan=False):
@@ -81,6 +87,7 @@ class _Learned(pydantic.BaseModel, allow_inf_nan=False):
     owed: Bounded
     slump: Bounded
     best: list[Shares] | None = None
+    holding: StoredHolding | None = None
 
 
 class BayesLearner(Learner):
@@ -124,6 +131,7 @@ class BayesLearner(Learner):
         self._regressions = [Regression(self._terms.size) for _ in game.states]
         # With several states, this regression learns what holds in all of them.
         self._shared = Regression(self._terms.size) if len(game.states) > 1 else None
+        self._holding = Holding(len(game.states), self._prior)
         # These hold, for each state, the chance that we score next and the count of ended visits.
         self._values, self._visits = [0.5] * len(game.states), [0] * len(game.states)
         self._waiting: list[_Waiting] = []
@@ -140,17 +148,24 @@ class BayesLearner(Learner):
         state, agents = self.game.states.index(visit.state), sum(visit.counts)
         expected, credit = self._values[state], self.settings.credit
         surprise = 0.0 if visit.result is None else self._surprise(state, visit, visit.result)
+        if self._waiting and not visit.took_effect:
+            # The new orders never arrived, so the split before them was still in force.
+            self._waiting[-1].result += surprise / 2
         for waiting in self._waiting:
             waiting.result += waiting.claim * surprise
             waiting.claim *= credit
+        # Where every event scores and orders work at once, each visit is a round of its own.
+        all_score = len(self.game.scoring) == len(self.game.events)
+        is_round = visit.is_graded or (all_score and not self.game.order_delay)
         if visit.took_effect and agents:
-            shares, stalled = (
-                tuple([count / agents for count in visit.counts]),
-                visit.result is None,
-            )
+            shares = tuple([count / agents for count in visit.counts])
             # Later events are mostly the doing of later splits, so they count for half.
-            self._waiting.append(_Waiting(state, shares, expected + surprise, stalled, credit / 2))
-        is_round = visit.is_graded or len(self.game.scoring) == len(self.game.events)
+            waiting = _Waiting(state, shares, expected + surprise, visit.result is None, credit / 2)
+            if not is_round:
+                terms = self._terms.of(shares)
+                by_state = self._regressions[state].predict(terms, self._state_prior())
+                waiting.forecasts = by_state, self._holding.forecast(state, terms)
+            self._waiting.append(waiting)
         while len(self._waiting) > (0 if is_round else _HORIZON - 1):
             self._judge(self._waiting.pop(0), is_round=is_round)
 
@@ -174,11 +189,18 @@ class BayesLearner(Learner):
         regression, terms = self._regressions[visit.state], self._terms.of(visit.shares)
         result, variance = visit.result - 0.5, self._variance + 0.008
         error = result - regression.predict(terms, self._state_prior())
-        kept = 1 - 1 / self.settings.memory
+        memory = self.settings.memory
+        kept = 1 - 1 / memory
         # Visits that share events have correlated errors, so only rounds can show a new opponent.
         if is_round:
             self._slump += (_within(-error / variance**0.5, 2) - self._slump) / 8
             kept /= 1 + 4 * max(self._slump - _ALARMING_SLUMP, 0)
+        else:
+            if visit.forecasts:
+                self._holding.compare(visit.forecasts, result, variance, memory)
+            self._holding.learn(visit.state, terms, result, variance, memory)
+            # A visit that shares its events with others tells less than a round does.
+            variance *= 2
         regression.learn(terms, result, visit.stalled, 0.65 * variance)
         regression.fade(kept)
         if self._shared:
@@ -191,51 +213,50 @@ class BayesLearner(Learner):
         self._stated_best = None
         if not self._judged:
             return self._first_shares
-        regression = self._regressions[self.game.states.index(state)]
         # A team that is getting what it wants has little to gain by experiments.
         if self.settings.target_share is None:
             # The longer a match has lasted, the longer a discovery is likely to pay.
-            need = (2 - 2 * self._form) ** 3 + self._judged / (self._judged + 100)
-            prior = self._state_prior() + self._experiment(need)
-            return self._allocate(regression.estimate(prior), regression)
-        # This is integral control: the lag settles at whatever effort holds the target.
-        effort = _within(self._owed / _FULL_CORRECTION, 1)
-        need = 0.5 + (2 - 2 * self._form if effort >= 0 else 2 * self._form) ** 3
-        weights = (
-            effort * regression.estimate(self._state_prior())
-            + (1 - abs(effort)) * self._prior
-            + regression.covariance.dot(self._experiment(need))
-        )
-        return self._allocate(weights, regression)
-
-    def _experiment(self, need: float) -> Floats:
-        """Draw a shift of the prior mean, which moves the posterior most where least is known."""
-        shift = draws(self.seed, self._decisions, self._terms.size)
-        # Experiments lean away from the even split, since splits of few roles tell more.
-        shift[MIXING] -= 0.7
-        shift *= 0.4 * self.settings.exploration * need / len(self.game.roles) ** 0.5
-        return shift
+            effort, need = 1.0, (2 - 2 * self._form) ** 3 + self._judged / (self._judged + 100)
+        else:
+            # This is integral control: the lag settles at whatever effort holds the target.
+            effort = _within(self._owed / _FULL_CORRECTION, 1)
+            need = 0.5 + (2 - 2 * self._form if effort >= 0 else 2 * self._form) ** 3
+        return self._split_for(self.game.states.index(state), effort, need)
 
     def _best(self, state: str) -> Shares:
         index = self.game.states.index(state)
         if self._stated_best:
             return self._stated_best[index]
-        if not self._judged:
-            return self._first_shares
-        regression = self._regressions[index]
-        return self._allocate(regression.estimate(self._state_prior()), regression)
+        return self._split_for(index, effort=1, need=0) if self._judged else self._first_shares
+
+    def _split_for(self, state: int, effort: float, need: float) -> Shares:
+        """Choose a split. An `effort` of 1 seeks the best, -1 the worst, and 0 the first split."""
+        regression, held = self._regressions[state], self._holding
+        spell, is_slow = self._decisions // _SPELL, self.game.order_delay > 0
+        shift = self._experiment(spell if is_slow else self._decisions, need, lean=0.7)
+        weights = _aimed(regression, self._state_prior(), self._prior, effort, shift)
+        if (trust := held.trust_in_states(are_orders_slow=is_slow)) < 1:
+            shift = self._experiment(spell, bool(need), lean=1.2)
+            if_held = _aimed(held.regression, held.prior, held.prior, effort, shift)
+            weights = trust * weights + (1 - trust) * if_held
+        units = min(max(self.team_size, 1), _MOST_UNITS)
+        worths = self._terms.worths(weights - _STALL_COST * regression.stalls, units)
+        counts = best_allocation(worths, *self._limits.in_units(self.team_size, units))
+        return tuple([count / units for count in counts])
+
+    def _experiment(self, draw: int, need: float, lean: float) -> Floats:
+        """Draw a shift of the prior mean, which moves the posterior most where least is known."""
+        shift = draws(self.seed, draw, self._terms.size)
+        # Experiments lean away from the even split, since splits of few roles tell more.
+        shift[MIXING] -= lean
+        shift *= 0.4 * self.settings.exploration * need / len(self.game.roles) ** 0.5
+        return shift
 
     def _state_prior(self) -> Floats:
         """Return the prior mean for a state, which includes what holds in all states."""
         if not self._shared:
             return self._prior
         return self._prior + self._shared.results / (1 + 1.5 * self.settings.variety)
-
-    def _allocate(self, weights: Floats, regression: Regression) -> Shares:
-        units = min(max(self.team_size, 1), _MOST_UNITS)
-        worths = self._terms.worths(weights - _STALL_COST * regression.stalls, units)
-        counts = best_allocation(worths, *self._limits.in_units(self.team_size, units))
-        return tuple([count / units for count in counts])
 
     def _begin_match(self) -> None:
         self._waiting.clear()
@@ -252,6 +273,7 @@ class BayesLearner(Learner):
         for regression, opinion in zip(self._regressions, opinions, strict=True):
             regression.fade(_POOLED_CERTAINTY)
             regression.believe(_POOLED_OPINION * opinion, self._state_prior())
+        self._holding.pool([each._holding for each in others], _POOLED_OPINION, _POOLED_CERTAINTY)
         self._values = [*map(fmean, zip(*(each._values for each in others), strict=True))]
         visits = zip(*(each._visits for each in others), strict=True)
         self._visits = [min(sum(counts), _POOLED_VISITS) for counts in visits]
@@ -272,6 +294,7 @@ class BayesLearner(Learner):
             owed=self._owed,
             slump=self._slump,
             best=self._stated_best,
+            holding=self._holding.stored(),
         ).model_dump(exclude_defaults=True)
 
     def _relearn(self, learned: dict[str, Any]) -> None:
@@ -280,6 +303,8 @@ class BayesLearner(Learner):
             regression.restore(numbers)
         if self._shared and stored.shared:
             self._shared.restore(stored.shared)
+        if stored.holding:
+            self._holding.restore(stored.holding)
         by_state = stored.values, stored.visits, stored.best or stored.values
         fits = all(len(numbers) == states for numbers in by_state)
         if not fits or any(waiting.state >= states for waiting in stored.waiting):
@@ -290,6 +315,15 @@ class BayesLearner(Learner):
         self._values, self._visits, self._waiting = stored.values, stored.visits, stored.waiting
         self._judged, self._variance = stored.judged, stored.variance
         self._form, self._owed, self._slump = stored.form, stored.owed, stored.slump
+
+
+def _aimed(
+    regression: Regression, prior: Floats, first: Floats, effort: float, shift: Floats
+) -> Floats:
+    """Return the weights to choose by. Under the weights `first`, the first split is the best."""
+    weights = regression.covariance.dot(effort * prior + shift) + effort * regression.results
+    aimed: Floats = weights if abs(effort) == 1 else weights + (1 - abs(effort)) * first
+    return aimed
 
 
 def _within(value: float, bound: float) -> float:

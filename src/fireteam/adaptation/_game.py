@@ -22,7 +22,8 @@ class Game:
         scoring: The events that score a point: for us if their sign is +1, or else for them.
         roles: What an agent can be told to be.
         order_delay: How many seconds a new split takes to reach the agents. A split that an
-            event replaces sooner was never played, and is not judged.
+            event replaces sooner was never played, and is not judged. With any delay, `bayes`
+            also holds each experiment for a while.
 
     Raises:
         InputError: A name is missing or repeated, or there are over 12 roles, 64 states or

@@ -59,7 +59,9 @@ static inline bool fireteam__set_first_split(fireteam_learner *learner, fireteam
 static inline void fireteam__choose(const fireteam_learner *learner, int state, uint64_t decision,
                                     double *shares) {
     double weights[FIRETEAM__MAX_TERMS];
-    if (learner->beliefs.judged > 0) {
+    if (learner->beliefs.has_stated_best) {
+        memcpy(shares, learner->beliefs.stated_best[state], sizeof learner->shares);
+    } else if (learner->beliefs.judged > 0) {
         fireteam__weigh(&learner->beliefs, &learner->options, state, decision, weights);
         fireteam__best_shares(weights, &learner->limits, learner->options.team_size, shares);
     } else {
@@ -70,6 +72,7 @@ static inline void fireteam__choose(const fireteam_learner *learner, int state, 
 static inline void fireteam__enter(fireteam_learner *learner, int state, double time) {
     learner->state = state;
     learner->since = time;
+    learner->beliefs.has_stated_best = false;
     fireteam__choose(learner, state, ++learner->decisions, learner->shares);
 }
 

@@ -1,5 +1,6 @@
 /* Loading a learner that any runtime saved, or that Python did. */
 
+#include "old_format.h"
 #include "saving.h"
 
 /* Room for the lists of options that are read from a file. The names still belong to its JSON. */
@@ -39,10 +40,19 @@ static inline bool fireteam__read_numbers(const fireteam__json *list, int count,
     return true;
 }
 
-static inline bool fireteam__read_shares(const fireteam__json *object, int roles, double *shares) {
+/* Reads a list of `count` rows of `size` numbers each. The rows go `stride` bytes apart. */
+static inline bool fireteam__read_rows(const fireteam__json *list, int count, int size, double low,
+                                       double high, void *rows, size_t stride) {
+    if (!list || list->kind != FIRETEAM__ARRAY || list->count != count) return false;
+    char *row = (char *)rows;
+    for (const fireteam__json *item = list->first; item; item = item->next, row += stride)
+        if (!fireteam__read_numbers(item, size, low, high, (double *)(void *)row)) return false;
+    return true;
+}
+
+static inline bool fireteam__read_shares(const fireteam__json *list, int roles, double *shares) {
     double total = 0;
-    if (!fireteam__read_numbers(fireteam__list(object, "shares"), roles, 0, 1, shares))
-        return false;
+    if (!fireteam__read_numbers(list, roles, 0, 1, shares)) return false;
     for (int role = 0; role < roles; role++) total += shares[role];
     return fabs(total - 1) < 1e-9;
 }
@@ -89,7 +99,7 @@ static inline bool fireteam__read_limits(const fireteam__json *file, const char 
             found++;
         else counts[role] = usual;
     }
-    return limits && found == limits->count;
+    return limits ? found == limits->count : !fireteam__json_member(file, key);
 }
 
 /* A seed too large for 64 bits becomes a smaller one that gives the same draws. */
@@ -116,7 +126,8 @@ static inline bool fireteam__read_options(const fireteam__json *file,
         bool is_off = fireteam__json_get(settings, each->name, FIRETEAM__NULL) != NULL;
         if (fireteam__is_nan(*fireteam__setting_in(options, each)) && !is_off) return false;
     }
-    if (!first && !fireteam__json_get(file, "first_split", FIRETEAM__NULL)) return false;
+    const fireteam__json *given = fireteam__json_member(file, "first_split");
+    if (!first && given && given->kind != FIRETEAM__NULL) return false;
     for (int role = 0; options->roles[role]; role++) {
         double weight = fireteam__json_get_number(first, options->roles[role]);
         stored->first_split[role] = fireteam__is_nan(weight) ? 0 : weight;
@@ -133,13 +144,10 @@ static inline bool fireteam__read_options(const fireteam__json *file,
 
 static inline bool fireteam__read_regression(const fireteam__json *stored,
                                              fireteam__regression *regression) {
-    const fireteam__json *rows = fireteam__list(stored, "covariance");
-    int size = regression->size, row = 0;
-    if (!rows || rows->count != size) return false;
-    for (const fireteam__json *item = rows->first; item; item = item->next)
-        if (!fireteam__read_numbers(item, size, -1e6, 1e6, regression->covariance[row++]))
-            return false;
-    return fireteam__read_numbers(fireteam__list(stored, "results"), size, -1e6, 1e6,
+    int size = regression->size;
+    return fireteam__read_rows(fireteam__list(stored, "covariance"), size, size, -1e6, 1e6,
+                               regression->covariance, sizeof regression->covariance[0]) &&
+           fireteam__read_numbers(fireteam__list(stored, "results"), size, -1e6, 1e6,
                                   regression->results) &&
            fireteam__read_numbers(fireteam__list(stored, "stalls"), size, -1e6, 1e6,
                                   regression->stalls) &&
@@ -150,11 +158,62 @@ static inline bool fireteam__read_waiting(const fireteam__json *stored,
                                           fireteam__beliefs *beliefs) {
     fireteam__waiting *waiting = &beliefs->waiting[beliefs->waiting_count++];
     const fireteam__json *stalled = fireteam__json_get(stored, "stalled", FIRETEAM__BOOLEAN);
+    const fireteam__json *forecasts = fireteam__json_member(stored, "forecasts");
     waiting->stalled = stalled && stalled->number > 0;
+    waiting->has_forecasts = forecasts != NULL;
     return stalled && fireteam__read_whole(stored, "state", beliefs->states - 1, &waiting->state) &&
-           fireteam__read_shares(stored, beliefs->roles, waiting->shares) &&
+           (!forecasts || fireteam__read_numbers(forecasts, 2, -1e6, 1e6, waiting->forecasts)) &&
+           fireteam__read_shares(fireteam__list(stored, "shares"), beliefs->roles,
+                                 waiting->shares) &&
            fireteam__read_number(stored, "result", -1e6, 1e6, &waiting->result) &&
            fireteam__read_number(stored, "claim", 0, 1, &waiting->claim);
+}
+
+static inline bool fireteam__read_holding(const fireteam__json *stored, int states,
+                                          fireteam__holding *holding) {
+    return fireteam__read_regression(fireteam__json_get(stored, "regression", FIRETEAM__OBJECT),
+                                     &holding->regression) &&
+           fireteam__read_numbers(fireteam__list(stored, "usual"), states, -1e6, 1e6,
+                                  holding->usual) &&
+           fireteam__read_numbers(fireteam__list(stored, "visits"), states, 0, 1e15,
+                                  holding->visits) &&
+           fireteam__read_number(stored, "claimed", 0, 1e15, &holding->claimed) &&
+           fireteam__read_number(stored, "confirmed", -1e15, 1e15, &holding->confirmed);
+}
+
+static inline bool fireteam__read_best(const fireteam__json *list, fireteam__beliefs *beliefs) {
+    int state = 0;
+    if (list->kind != FIRETEAM__ARRAY || list->count != beliefs->states) return false;
+    for (const fireteam__json *item = list->first; item; item = item->next)
+        if (!fireteam__read_shares(item, beliefs->roles, beliefs->stated_best[state++]))
+            return false;
+    beliefs->has_stated_best = true;
+    return true;
+}
+
+static inline bool fireteam__read_old_sums(const fireteam__json *stored, fireteam__beliefs *beliefs,
+                                           const fireteam_learner_options *options) {
+    const fireteam__json *products = fireteam__list(stored, "products");
+    fireteam__conversion *work = FIRETEAM__NEW(fireteam__conversion, 0);
+    fireteam__old_sums *sums = work->sums;
+    int states = beliefs->states, size = 1 + 2 * beliefs->roles;
+    bool sound = products && products->count == states &&
+                 fireteam__read_rows(fireteam__list(stored, "chain"), states, states + 2, 0, 1e15,
+                                     sums->chain, sizeof *sums) &&
+                 fireteam__read_rows(fireteam__list(stored, "credits"), states, size, -1e15, 1e15,
+                                     sums->credits, sizeof *sums) &&
+                 fireteam__read_rows(fireteam__list(stored, "stalls"), states, size, -1e15, 1e15,
+                                     sums->stalls, sizeof *sums) &&
+                 fireteam__read_number(stored, "owed", -1e15, 1e15, &beliefs->owed);
+    for (const fireteam__json *item = sound ? products->first : NULL; item; item = item->next) {
+        sound = sound && fireteam__read_rows(item, size, size, -1e15, 1e15, sums->products,
+                                             sizeof sums->products[0]);
+        sums++;
+    }
+    sound = sound && fireteam__convert(work, beliefs, options);
+    beliefs->owed = fireteam__clamp(beliefs->owed, FIRETEAM__MOST_OWED);
+    free(work);
+    return sound;
 }
 
 static inline bool fireteam__read_beliefs(const fireteam__json *stored,
@@ -162,6 +221,8 @@ static inline bool fireteam__read_beliefs(const fireteam__json *stored,
     const fireteam__json *regressions = fireteam__list(stored, "regressions"), *item;
     const fireteam__json *waiting = fireteam__list(stored, "waiting");
     const fireteam__json *shared = fireteam__json_get(stored, "shared", FIRETEAM__OBJECT);
+    const fireteam__json *holding = fireteam__json_member(stored, "holding");
+    const fireteam__json *best = fireteam__json_member(stored, "best");
     int states = beliefs->states, state = 0;
     if (!regressions || regressions->count != states || !waiting ||
         waiting->count >= FIRETEAM__HORIZON)
@@ -171,6 +232,8 @@ static inline bool fireteam__read_beliefs(const fireteam__json *stored,
     for (item = waiting->first; item; item = item->next)
         if (!fireteam__read_waiting(item, beliefs)) return false;
     return (!beliefs->shared || fireteam__read_regression(shared, beliefs->shared)) &&
+           (!holding || fireteam__read_holding(holding, states, &beliefs->holding)) &&
+           (!best || fireteam__read_best(best, beliefs)) &&
            fireteam__read_numbers(fireteam__list(stored, "values"), states, 0, 1,
                                   beliefs->values) &&
            fireteam__read_numbers(fireteam__list(stored, "visits"), states, 0, 1e15,
@@ -183,6 +246,7 @@ static inline bool fireteam__read_beliefs(const fireteam__json *stored,
 }
 
 static inline bool fireteam__restore(const fireteam__json *file, fireteam_learner *learner) {
+    const fireteam__json *learned = fireteam__json_get(file, "learned", FIRETEAM__OBJECT);
     double decisions;
     if (!fireteam__read_number(file, "decisions", 0, 1e15, &decisions)) return false;
     learner->decisions = (uint64_t)decisions;
@@ -190,9 +254,11 @@ static inline bool fireteam__restore(const fireteam__json *file, fireteam_learne
            fireteam__find_state(learner, fireteam__json_get_text(file, "state"), &learner->state,
                                 NULL) &&
            fireteam__read_number(file, "since", -DBL_MAX, DBL_MAX, &learner->since) &&
-           fireteam__read_shares(file, learner->limits.roles, learner->shares) &&
-           fireteam__read_beliefs(fireteam__json_get(file, "learned", FIRETEAM__OBJECT),
-                                  &learner->beliefs);
+           fireteam__read_shares(fireteam__list(file, "shares"), learner->limits.roles,
+                                 learner->shares) &&
+           (fireteam__json_member(learned, "chain")
+                ? fireteam__read_old_sums(learned, &learner->beliefs, &learner->options)
+                : fireteam__read_beliefs(learned, &learner->beliefs));
 }
 
 /* What was learned is kept by position, so it is only of use with the same roles and states. */
@@ -211,11 +277,6 @@ static inline fireteam_learner *fireteam__read_learner(const fireteam__json *fil
     if (!fireteam__json_check_format(file, FIRETEAM__LEARNER_FORMAT, error)) return NULL;
     if (*kind && strcmp(kind, "bayes") != 0) {
         fireteam__fail(error, "this is a '%s' learner, and only a 'bayes' one fits here", kind);
-        return NULL;
-    }
-    if (fireteam__list(fireteam__json_get(file, "learned", FIRETEAM__OBJECT), "chain")) {
-        fireteam__fail(error,
-                       "an earlier fireteam saved this; in Python, load it, start it and save it");
         return NULL;
     }
     fireteam__stored_options stored;

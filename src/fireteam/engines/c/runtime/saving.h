@@ -28,6 +28,19 @@ static inline void fireteam__write_regression(fireteam__buffer *out,
     fireteam__append(out, "]}");
 }
 
+/* A game of rounds has nothing to keep here. */
+static inline void fireteam__write_holding(fireteam__buffer *out, const fireteam__holding *holding,
+                                           int states) {
+    if (fireteam__dot(holding->visits, holding->visits, states) == 0) return;
+    fireteam__append(out, ",\"holding\":{\"regression\":");
+    fireteam__write_regression(out, &holding->regression);
+    fireteam__write_numbers(out, "usual", holding->usual, states);
+    fireteam__write_numbers(out, "visits", holding->visits, states);
+    fireteam__write_member(out, "claimed", holding->claimed);
+    fireteam__write_member(out, "confirmed", holding->confirmed);
+    fireteam__append(out, "}");
+}
+
 static inline void fireteam__write_beliefs(fireteam__buffer *out,
                                            const fireteam__beliefs *beliefs) {
     fireteam__append(out, ",\"learned\":{\"regressions\":[");
@@ -49,6 +62,8 @@ static inline void fireteam__write_beliefs(fireteam__buffer *out,
         fireteam__write_numbers(out, "shares", waiting->shares, beliefs->roles);
         fireteam__write_member(out, "result", waiting->result);
         fireteam__write_member(out, "claim", waiting->claim);
+        if (waiting->has_forecasts)
+            fireteam__write_numbers(out, "forecasts", waiting->forecasts, 2);
         fireteam__append(out, "}");
     }
     fireteam__append(out, "]");
@@ -57,6 +72,13 @@ static inline void fireteam__write_beliefs(fireteam__buffer *out,
     fireteam__write_member(out, "slump", beliefs->slump);
     fireteam__write_member(out, "form", beliefs->form);
     fireteam__write_member(out, "owed", beliefs->owed);
+    fireteam__write_holding(out, &beliefs->holding, beliefs->states);
+    if (beliefs->has_stated_best) {
+        fireteam__append(out, ",\"best\":[");
+        for (int state = 0; state < beliefs->states; state++)
+            fireteam__write_numbers(out, NULL, beliefs->stated_best[state], beliefs->roles);
+        fireteam__append(out, "]");
+    }
     fireteam__append(out, "}");
 }
 

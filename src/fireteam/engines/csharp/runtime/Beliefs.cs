@@ -24,6 +24,8 @@ namespace Fireteam.Internal
         public bool Stalled;
         /// <summary>Its share of the next surprise.</summary>
         public double Claim;
+        /// <summary>These foretold its result, less a half: by its state, and if held.</summary>
+        public double[] Forecasts;
     }
 
     /// <summary>
@@ -36,16 +38,19 @@ namespace Fireteam.Internal
     {
         /// <summary>A visit waits for at most this many events before it is judged.</summary>
         public const int Horizon = 4;
+        // An experiment with a held split lasts this many decisions, so that its orders can work.
+        const ulong Spell = 12;
         // Running means of values and of errors reach back over about this many visits.
         const double Span = 50;
         // A lead of this many points over the target calls for the weakest play, a lag the best.
         const double FullCorrection = 2;
         // More is written off, so a spell out of reach of the target is not repaid in full.
-        const double MostOwed = 6;
+        public const double MostOwed = 6;
 
         // There is one for each state. With several states, Shared learns what holds in all.
         public Regression[] Regressions;
         public Regression Shared;
+        public readonly Holding Holding;
         // For each state, the chance that we score next, and how many visits have ended there.
         public double[] Values, Visits;
         public List<WaitingVisit> Waiting = new List<WaitingVisit>();
@@ -54,16 +59,19 @@ namespace Fireteam.Internal
         public double Slump; // How far the last few have fallen short, in deviations.
         public double Form = 0.5; // Our share of the last few points.
         public double Owed; // The points by which we are behind the target.
+        // A loaded file may give each state's best split, which holds until the next decision.
+        public double[][] StatedBest;
+        public readonly double[] Prior;
 
         readonly LearnerOptions options;
-        readonly double[] prior;
 
         public Beliefs(LearnerOptions options)
         {
             this.options = options;
-            prior = Terms.Prior(options.FirstShares(), options.Curvature);
-            Regressions = Array.ConvertAll(options.States, _ => new Regression(prior.Length));
-            if (Regressions.Length > 1) Shared = new Regression(prior.Length);
+            Prior = Terms.Prior(options.FirstShares(), options.Curvature);
+            Regressions = Array.ConvertAll(options.States, _ => new Regression(Prior.Length));
+            if (Regressions.Length > 1) Shared = new Regression(Prior.Length);
+            Holding = new Holding(Regressions.Length, Prior);
             Values = Array.ConvertAll(options.States, _ => 0.5);
             Visits = new double[Values.Length];
         }
@@ -73,23 +81,30 @@ namespace Fireteam.Internal
         {
             double agents = counts.Sum(), expected = Values[visit.State];
             double surprise = visit.Result is double result ? Surprise(visit, result) : 0;
+            // Where every event scores and orders work at once, each visit is a round of its own.
+            bool isRound = visit.IsGraded ||
+                (options.Scoring.Length == options.Events.Count && options.OrderDelay == 0);
+            // If the new orders never arrived, the split before them was still in force.
+            if (Waiting.Count > 0 && !visit.TookEffect) Waiting.Last().Result += surprise / 2;
             foreach (WaitingVisit waiting in Waiting)
             {
                 waiting.Result += waiting.Claim * surprise;
                 waiting.Claim *= options.Credit;
             }
             if (visit.TookEffect && agents > 0)
+            {
+                double[] shares = Array.ConvertAll(counts, count => count / agents);
                 Waiting.Add(new WaitingVisit
                 {
                     State = visit.State,
-                    Shares = Array.ConvertAll(counts, count => count / agents),
+                    Shares = shares,
                     Result = expected + surprise,
                     Stalled = visit.Result == null,
                     // Later events are mostly the doing of later splits, so they count for half.
                     Claim = options.Credit / 2,
+                    Forecasts = isRound ? null : Foretell(visit.State, Terms.Of(shares)),
                 });
-            // Where every event scores, each visit is a round of its own, and need not wait.
-            bool isRound = visit.IsGraded || options.Scoring.Length == options.Events.Count;
+            }
             while (Waiting.Count > (isRound ? 0 : Horizon - 1))
             {
                 Judge(Waiting[0], isRound);
@@ -107,19 +122,42 @@ namespace Fireteam.Internal
             // A team that is getting what it wants has little to gain by experiments.
             double need = Math.Pow(2 * (effort >= 0 ? 1 - Form : Form), 3);
             need += isAiming ? 0.5 : Judged / (Judged + 100);
-            double width = 0.4 * options.Exploration * need / Math.Sqrt(options.Roles.Length);
-            if (decision == 0) width = 0;
-            double[] draws = Draws.Make(options.Seed, decision, prior.Length), mean = PriorNow();
-            draws[Terms.Mixing] -= 0.7; // Experiments lean to plainer splits, which tell more.
-            for (int at = 0; at < mean.Length; at++)
-                mean[at] = width * draws[at] + effort * mean[at];
-            double[] weights = regression.Spread(mean);
+            if (decision == 0) need = 0;
+            bool isSlow = options.OrderDelay > 0;
+            double[] shift = Experiment(isSlow ? decision / Spell : decision, need, lean: 0.7);
+            double[] weights = Aim(regression, PriorNow(), Prior, effort, shift);
+            shift = Experiment(decision / Spell, Math.Min(decision, 1), lean: 1.2);
+            double[] ifHeld = Aim(Holding.Regression, Holding.Prior, Holding.Prior, effort, shift);
+            double trust = Holding.TrustInStates(isSlow);
             // A split that is sure to be given up counts as half a point worse than its results.
             for (int at = 0; at < weights.Length; at++)
-                weights[at] += effort * regression.Results[at] +
-                    (1 - Math.Abs(effort)) * prior[at] - 0.5 * regression.Stalls[at];
+                weights[at] =
+                    trust * weights[at] + (1 - trust) * ifHeld[at] - 0.5 * regression.Stalls[at];
             return weights;
         }
+
+        /// <summary>A shift of the prior mean. It leans to plain splits, which tell more.</summary>
+        double[] Experiment(ulong draw, double need, double lean)
+        {
+            double width = 0.4 * options.Exploration * need / Math.Sqrt(options.Roles.Length);
+            double[] draws = Draws.Make(options.Seed, draw, Prior.Length);
+            draws[Terms.Mixing] -= lean;
+            return Array.ConvertAll(draws, each => width * each);
+        }
+
+        /// <summary>An effort of 1 seeks the best split, -1 the worst, and 0 the first.</summary>
+        static double[] Aim(
+            Regression regression, double[] prior, double[] first, double effort, double[] shift)
+        {
+            double[] weights =
+                regression.Spread(prior.Select((mean, at) => effort * mean + shift[at]).ToArray());
+            for (int at = 0; at < weights.Length; at++)
+                weights[at] += effort * regression.Results[at] + (1 - Math.Abs(effort)) * first[at];
+            return weights;
+        }
+
+        double[] Foretell(int state, double[] terms) =>
+            new[] { Regressions[state].Predict(terms, PriorNow()), Holding.Forecast(state, terms) };
 
         /// <summary>Notes how a visit ended, and gives how much better than expected.</summary>
         double Surprise(Visit visit, double result)
@@ -156,6 +194,13 @@ namespace Fireteam.Internal
                 Slump += (Clamp(-error / Math.Sqrt(variance), 2) - Slump) / 8;
                 kept /= 1 + 4 * Math.Max(Slump - 0.55, 0);
             }
+            else
+            {
+                if (visit.Forecasts != null)
+                    Holding.Compare(visit.Forecasts, result, variance, options.Memory);
+                Holding.Learn(visit.State, terms, result, variance, options.Memory);
+                variance *= 2; // A visit that shares its events tells less than a round does.
+            }
             regression.Observe(terms, result, visit.Stalled ? 1 : 0, 0.65 * variance);
             regression.Fade(kept);
             Shared?.Observe(terms, result, 0, 0.4 * variance);
@@ -168,7 +213,7 @@ namespace Fireteam.Internal
         double[] PriorNow()
         {
             double share = 1 / (1 + 1.5 * options.Variety);
-            return prior.Select((mean, at) => mean + (Shared?.Results[at] ?? 0) * share).ToArray();
+            return Prior.Select((mean, at) => mean + (Shared?.Results[at] ?? 0) * share).ToArray();
         }
 
         static double Clamp(double value, double limit) => Math.Min(Math.Max(value, -limit), limit);

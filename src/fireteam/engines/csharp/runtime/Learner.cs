@@ -112,7 +112,7 @@ namespace Fireteam
 
         /// <summary>The best split known for a state, by default the present one.</summary>
         public Dictionary<string, int> BestSplit(string state = null) =>
-            Named(Choose(Find(state ?? State), 0), TeamSize);
+            Named(Best(Find(state ?? State)), TeamSize);
 
         void EndVisit(Visit visit, string state, double time, bool tookEffect)
         {
@@ -124,8 +124,13 @@ namespace Fireteam
             Enter(visit.NextState, time);
         }
 
-        void Enter(int state, double time) =>
+        void Enter(int state, double time)
+        {
+            Beliefs.StatedBest = null;
             (StateIndex, Since, Shares) = (state, time, Choose(state, ++Decisions));
+        }
+
+        double[] Best(int state) => Beliefs.StatedBest?[state] ?? Choose(state, 0);
 
         double[] Choose(int state, ulong decision) =>
             Beliefs.Judged > 0

@@ -19,9 +19,6 @@ namespace Fireteam.Internal
             if (kind != "bayes")
                 throw new FireteamException(
                     $"this is a '{kind}' learner, and only a 'bayes' one fits here");
-            if (file["learned"]["chain"].Kind == JsonKind.Array)
-                throw new FireteamException(
-                    "an earlier fireteam saved this; in Python, load it, start it and save it");
             Learner saved;
             try
             {
@@ -60,8 +57,8 @@ namespace Fireteam.Internal
                 TeamSize = Whole(file["team_size"]),
                 Seed = Seed(file["seed"]),
                 FirstSplit = first.Kind == JsonKind.Null ? null : Members(first, Bounded),
-                Least = Members(file["least"], count => Whole(count)),
-                Most = Members(file["most"], count => Whole(count)),
+                Least = Limits(file["least"]),
+                Most = Limits(file["most"]),
                 TargetShare = target.Kind == JsonKind.Null ? (double?)null : target.Number,
                 Memory = settings["memory"].Number,
                 Credit = settings["credit"].Number,
@@ -74,8 +71,7 @@ namespace Fireteam.Internal
 
         static Learner Restored(Json file, LearnerOptions options)
         {
-            int roles = options.Roles.Length, states = options.States.Length;
-            int size = Terms.FirstOfRoles + 3 * roles;
+            int roles = options.Roles.Length;
             var learner = new Learner(options)
             {
                 Decisions = (ulong)Count(file["decisions"]),
@@ -83,8 +79,30 @@ namespace Fireteam.Internal
                 Since = Number(file["since"], double.MinValue, double.MaxValue),
                 Shares = Shares(file["shares"], roles),
             };
-            Json stored = file["learned"];
-            Beliefs beliefs = learner.Beliefs;
+            if (IsGiven(file["learned"]["chain"])) ReadOldSums(file["learned"], learner);
+            else ReadBeliefs(file["learned"], learner.Beliefs, roles);
+            return learner;
+        }
+
+        static void ReadOldSums(Json stored, Learner learner)
+        {
+            int states = learner.Options.States.Length, size = 1 + 2 * learner.Options.Roles.Length;
+            double[] Row(Json row) => Items(row, Sum, size);
+            var sums = new OldSums
+            {
+                Chain = Items(stored["chain"], row => Items(row, Count, states + 2), states),
+                Products = Items(stored["products"], rows => Items(rows, Row, size), states),
+                Credits = Items(stored["credits"], Row, states),
+                Stalls = Items(stored["stalls"], Row, states),
+            };
+            sums.Fill(learner.Beliefs, learner.Options);
+            learner.Beliefs.Owed =
+                Math.Min(Math.Max(Sum(stored["owed"]), -Beliefs.MostOwed), Beliefs.MostOwed);
+        }
+
+        static void ReadBeliefs(Json stored, Beliefs beliefs, int roles)
+        {
+            int states = beliefs.Values.Length, size = beliefs.Prior.Length;
             beliefs.Regressions =
                 Items(stored["regressions"], each => ReadRegression(each, size), states);
             if (states > 1) beliefs.Shared = ReadRegression(stored["shared"], size);
@@ -98,7 +116,18 @@ namespace Fireteam.Internal
             beliefs.Slump = Bounded(stored["slump"]);
             beliefs.Form = Share(stored["form"]);
             beliefs.Owed = Bounded(stored["owed"]);
-            return learner;
+            if (IsGiven(stored["holding"])) ReadHolding(stored["holding"], beliefs.Holding);
+            if (IsGiven(stored["best"]))
+                beliefs.StatedBest = Items(stored["best"], each => Shares(each, roles), states);
+        }
+
+        static void ReadHolding(Json stored, Holding holding)
+        {
+            holding.Regression = ReadRegression(stored["regression"], holding.Prior.Length);
+            holding.Usual = Items(stored["usual"], Bounded, holding.Usual.Length);
+            holding.Visits = Items(stored["visits"], Count, holding.Usual.Length);
+            holding.Claimed = Count(stored["claimed"]);
+            holding.Confirmed = Sum(stored["confirmed"]);
         }
 
         static Regression ReadRegression(Json stored, int size)
@@ -123,6 +152,8 @@ namespace Fireteam.Internal
                 Result = Bounded(stored["result"]),
                 Stalled = stored["stalled"].Text == "true",
                 Claim = Share(stored["claim"]),
+                Forecasts =
+                    IsGiven(stored["forecasts"]) ? Items(stored["forecasts"], Bounded, 2) : null,
             };
         }
 
@@ -154,6 +185,11 @@ namespace Fireteam.Internal
             return members.Items.ToDictionary(item => item.Key, read);
         }
 
+        static Dictionary<string, int> Limits(Json limits) =>
+            IsGiven(limits) ? Members(limits, each => Whole(each)) : new Dictionary<string, int>();
+
+        static bool IsGiven(Json value) => value.Kind != JsonKind.Null;
+
         static string Text(Json value)
         {
             Require(value.Kind == JsonKind.String);
@@ -175,6 +211,8 @@ namespace Fireteam.Internal
         static double Share(Json value) => Number(value, 0, 1);
 
         static double Count(Json value) => Number(value, 0, 1e15);
+
+        static double Sum(Json value) => Number(value, -1e15, 1e15);
 
         static double Bounded(Json value) => Number(value, -1e6, 1e6);
 

@@ -39,18 +39,33 @@ namespace Fireteam.Internal
             }) + "\n";
         }
 
-        static Members Stored(Beliefs beliefs) => new Members
+        static Members Stored(Beliefs beliefs)
         {
-            ["regressions"] = beliefs.Regressions.Select(Stored),
-            ["shared"] = beliefs.Shared == null ? null : Stored(beliefs.Shared),
-            ["values"] = beliefs.Values,
-            ["visits"] = beliefs.Visits,
-            ["waiting"] = beliefs.Waiting.Select(Stored),
-            ["judged"] = beliefs.Judged,
-            ["variance"] = beliefs.Variance,
-            ["slump"] = beliefs.Slump,
-            ["form"] = beliefs.Form,
-            ["owed"] = beliefs.Owed,
+            var stored = new Members
+            {
+                ["regressions"] = beliefs.Regressions.Select(Stored),
+                ["shared"] = beliefs.Shared == null ? null : Stored(beliefs.Shared),
+                ["values"] = beliefs.Values,
+                ["visits"] = beliefs.Visits,
+                ["waiting"] = beliefs.Waiting.Select(Stored),
+                ["judged"] = beliefs.Judged,
+                ["variance"] = beliefs.Variance,
+                ["slump"] = beliefs.Slump,
+                ["form"] = beliefs.Form,
+                ["owed"] = beliefs.Owed,
+            };
+            if (beliefs.Holding.Visits.Sum() > 0) stored["holding"] = Stored(beliefs.Holding);
+            if (beliefs.StatedBest != null) stored["best"] = beliefs.StatedBest;
+            return stored;
+        }
+
+        static Members Stored(Holding holding) => new Members
+        {
+            ["regression"] = Stored(holding.Regression),
+            ["usual"] = holding.Usual,
+            ["visits"] = holding.Visits,
+            ["claimed"] = holding.Claimed,
+            ["confirmed"] = holding.Confirmed,
         };
 
         static Members Stored(Regression regression) => new Members
@@ -60,13 +75,18 @@ namespace Fireteam.Internal
             ["covariance"] = regression.Covariance,
         };
 
-        static Members Stored(WaitingVisit visit) => new Members
+        static Members Stored(WaitingVisit visit)
         {
-            ["state"] = visit.State,
-            ["shares"] = visit.Shares,
-            ["result"] = visit.Result,
-            ["stalled"] = visit.Stalled,
-            ["claim"] = visit.Claim,
-        };
+            var stored = new Members
+            {
+                ["state"] = visit.State,
+                ["shares"] = visit.Shares,
+                ["result"] = visit.Result,
+                ["stalled"] = visit.Stalled,
+                ["claim"] = visit.Claim,
+            };
+            if (visit.Forecasts != null) stored["forecasts"] = visit.Forecasts;
+            return stored;
+        }
     }
 }

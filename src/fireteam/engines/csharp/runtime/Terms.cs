@@ -33,6 +33,19 @@ namespace Fireteam.Internal
             return terms;
         }
 
+        /// <summary>Weights with this level at the even split, and these roles' terms.</summary>
+        public static double[] Weights(double level, double[] slopes, double[] curves)
+        {
+            var weights = new double[FirstOfRoles + 3 * slopes.Length];
+            weights[Level] = level / LevelScale;
+            for (int role = 0; role < slopes.Length; role++)
+            {
+                weights[FirstOfRoles + 3 * role] = slopes[role] * slopes.Length / ShareScale;
+                weights[FirstOfRoles + 3 * role + 1] = curves[role] / CurveScale;
+            }
+            return weights;
+        }
+
         /// <summary>Weights under which the first split is best, and wins half the time.</summary>
         public static double[] Prior(double[] first, double curvature)
         {

@@ -6,12 +6,15 @@ extends RefCounted
 ## (Osband, Aslanides and Cassirer, 2018). This follows BayesLearner in fireteam, step for step.
 
 const Draws := preload("draws.gd")
+const Holding := preload("holding.gd")
 const Options := preload("options.gd")
 const Regression := preload("regression.gd")
 const RoleLimits := preload("role_limits.gd")
 const Terms := preload("terms.gd")
 ## A visit waits for at most this many events before it is judged.
 const HORIZON := 4
+## An experiment with a held split lasts for this many decisions, so that its orders can work.
+const SPELL := 12.0
 ## Running means of values and of errors reach back over about this many visits.
 const SPAN := 50
 ## A lead of this many points over the target calls for the weakest play, and a lag for the best.
@@ -22,6 +25,7 @@ const MOST_OWED := 6.0
 ## There is one for each state. With several states, [member shared] learns what holds in all.
 var regressions: Array[Regression] = []
 var shared: Regression
+var holding: Holding
 ## For each state, the chance that we score next.
 var values: Array[float] = []
 ## For each state, how many visits have ended there.
@@ -38,20 +42,23 @@ var slump := 0.0
 var form := 0.5
 ## The points by which we are behind the target.
 var owed := 0.0
+## A loaded file may give the best split for each state, which holds until the next decision.
+var stated_best := []
+var prior: PackedFloat64Array
 
 var _options: Dictionary
-var _prior: PackedFloat64Array
 
 
 func _init(options: Dictionary) -> void:
 	_options = options
-	_prior = Terms.prior(Options.first_shares(options), options.curvature)
+	prior = Terms.prior(Options.first_shares(options), options.curvature)
+	holding = Holding.new(options.states.size(), prior)
 	for _state: String in options.states:
-		regressions.append(Regression.new(_prior.size()))
+		regressions.append(Regression.new(prior.size()))
 		values.append(0.5)
 		visits.append(0)
 	if regressions.size() > 1:
-		shared = Regression.new(_prior.size())
+		shared = Regression.new(prior.size())
 
 
 ## Takes in a visit, during which the roles had these counts.
@@ -59,6 +66,12 @@ func learn(visit: Visit, counts: Array) -> void:
 	var agents: float = RoleLimits.sum(counts)
 	var expected := values[visit.state]
 	var surprise := 0.0 if is_nan(visit.result) else _surprise(visit)
+	# Where every event scores and orders work at once, each visit is a round of its own.
+	var all_score: bool = _options.scoring.size() == _options.events.size()
+	var is_round: bool = visit.is_graded or all_score and _options.order_delay == 0
+	# If the new orders never arrived, the split before them was still in force.
+	if waiting and not visit.took_effect:
+		waiting[-1].result += surprise / 2
 	for entry in waiting:
 		entry.result += entry.claim * surprise
 		entry.claim *= _options.credit
@@ -68,9 +81,11 @@ func learn(visit: Visit, counts: Array) -> void:
 		entry.result = expected + surprise
 		entry.shares = counts.map(func(count: int) -> float: return count / agents)
 		entry.stalled = is_nan(visit.result)
+		if not is_round:
+			var terms := Terms.of(entry.shares)
+			var by_state := regressions[visit.state].predict(terms, _prior_now())
+			entry.forecasts = [by_state, holding.forecast(visit.state, terms)]
 		waiting.append(entry)
-	# Where every event scores, each visit is a round of its own, and need not wait.
-	var is_round: bool = visit.is_graded or _options.scoring.size() == _options.events.size()
 	while waiting.size() > (0 if is_round else HORIZON - 1):
 		_judge(waiting.pop_front(), is_round)
 
@@ -84,17 +99,46 @@ func weigh(state: int, decision: int) -> PackedFloat64Array:
 	# A team that is getting what it wants has little to gain by experiments.
 	var need := pow(2 * (1 - form if effort >= 0 else form), 3)
 	need += 0.5 if is_aiming else judged / (judged + 100.0)
-	var width: float = 0.4 * _options.exploration * need / sqrt(_options.roles.size())
-	var draws := Draws.draws(_options.seed, decision, _prior.size())
-	draws[Terms.MIXING] -= 0.7  # Experiments lean to plainer splits, which tell more.
-	var mean := _prior_now()
-	for at in mean.size():
-		mean[at] = (width * draws[at] if decision else 0.0) + effort * mean[at]
-	var weights := regression.spread_of(mean)
+	var is_slow: bool = _options.order_delay > 0
+	var spell := floori(decision / SPELL)
+	var shift := _experiment(spell if is_slow else decision, need if decision else 0.0, 0.7)
+	var weights := _aim(regression, _prior_now(), prior, effort, shift)
+	var trust := holding.trust_in_states(is_slow)
+	if trust < 1:
+		shift = _experiment(spell, mini(decision, 1), 1.2)
+		var if_held := _aim(holding.regression, holding.prior, holding.prior, effort, shift)
+		for at in weights.size():
+			weights[at] = trust * weights[at] + (1 - trust) * if_held[at]
 	for at in weights.size():
-		weights[at] += effort * regression.results[at] + (1 - absf(effort)) * _prior[at]
 		# A split that is sure to be given up counts as half a point worse than its results.
 		weights[at] -= 0.5 * regression.stalls[at]
+	return weights
+
+
+## Draws a shift of the prior mean. It leans to plainer splits, which tell more.
+func _experiment(draw: int, need: float, lean: float) -> PackedFloat64Array:
+	var width: float = 0.4 * _options.exploration * need / sqrt(_options.roles.size())
+	var shift := Draws.draws(_options.seed, draw, prior.size())
+	shift[Terms.MIXING] -= lean
+	for at in shift.size():
+		shift[at] *= width
+	return shift
+
+
+## An effort of 1 seeks the best split, -1 the worst, and 0 the best under [param first].
+static func _aim(
+	regression: Regression,
+	mean: PackedFloat64Array,
+	first: PackedFloat64Array,
+	effort: float,
+	shift: PackedFloat64Array
+) -> PackedFloat64Array:
+	var shifted := shift.duplicate()
+	for at in shifted.size():
+		shifted[at] += effort * mean[at]
+	var weights := regression.spread_of(shifted)
+	for at in weights.size():
+		weights[at] += effort * regression.results[at] + (1 - absf(effort)) * first[at]
 	return weights
 
 
@@ -127,6 +171,11 @@ func _judge(entry: Dictionary, is_round: bool) -> void:
 	if is_round:
 		slump += (clampf(-error / sqrt(noise), -2, 2) - slump) / 8
 		kept /= 1 + 4 * maxf(slump - 0.55, 0)
+	else:
+		if "forecasts" in entry:
+			holding.compare(entry.forecasts, result, noise, _options.memory)
+		holding.learn(entry.state, terms, result, noise, _options.memory)
+		noise *= 2  # A visit that shares its events with others tells less than a round does.
 	regression.observe(terms, result, float(entry.stalled), 0.65 * noise)
 	regression.fade(kept)
 	if shared:
@@ -138,7 +187,7 @@ func _judge(entry: Dictionary, is_round: bool) -> void:
 
 ## The prior mean of any one state, which includes what holds in all of them.
 func _prior_now() -> PackedFloat64Array:
-	var mean := _prior.duplicate()
+	var mean := prior.duplicate()
 	if shared:
 		var share: float = 1.0 / (1 + 1.5 * _options.variety)
 		for at in mean.size():

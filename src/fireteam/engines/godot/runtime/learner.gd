@@ -163,7 +163,7 @@ func _restore(json: Json, given: Dictionary) -> String:
 		if options[key] != saved[key]:
 			return "it was saved with other %s, or with them in another order" % key
 	var beliefs := Beliefs.new(options)
-	if not LearnerFile.restore(json.data.learned, beliefs):
+	if not LearnerFile.restore(json.data.learned, beliefs, options):
 		return LearnerFile.DAMAGED
 	_options = options
 	_limits = RoleLimits.new(options)
@@ -184,11 +184,14 @@ func _end_visit(visit: Beliefs.Visit, state: String, time: float) -> Error:
 
 
 func _enter(state: String, time: float) -> void:
+	_beliefs.stated_best = []
 	var count: int = _now.decisions + 1
 	_now = {"decisions": count, "state": state, "since": time, "shares": _choose(state, count)}
 
 
 func _choose(state: String, decision: int) -> Array:
+	if _beliefs.stated_best:
+		return _beliefs.stated_best[_options.states.find(state)]
 	if not _beliefs.judged:
 		return Options.first_shares(_options)
 	var weights := _beliefs.weigh(_options.states.find(state), decision)

@@ -3,7 +3,9 @@ extends RefCounted
 
 const Beliefs := preload("beliefs.gd")
 const Draws := preload("draws.gd")
+const Holding := preload("holding.gd")
 const Json := preload("json.gd")
+const OldFormat := preload("old_format.gd")
 const Options := preload("options.gd")
 const Regression := preload("regression.gd")
 const RoleLimits := preload("role_limits.gd")
@@ -33,6 +35,11 @@ static func text_of(options: Dictionary, now: Dictionary, beliefs: Beliefs) -> S
 	var parts := ["results", "stalls", "covariance"]
 	file.learned.regressions = beliefs.regressions.map(_picked.bind(parts))
 	file.learned.shared = _picked(beliefs.shared, parts) if beliefs.shared else null
+	if beliefs.holding.visits.max():
+		file.learned.holding = _picked(beliefs.holding, ["usual", "visits", "claimed", "confirmed"])
+		file.learned.holding.regression = _picked(beliefs.holding.regression, parts)
+	if beliefs.stated_best:
+		file.learned.best = beliefs.stated_best
 	return JSON.stringify(file, "", false, true) + "\n"
 
 
@@ -47,8 +54,6 @@ static func kind_fault(file: Variant) -> String:
 	for key: String in ["game", "settings", "learned"]:
 		if file.get(key) is not Dictionary:
 			return DAMAGED
-	if "chain" in file.learned:
-		return "an earlier fireteam saved this; in Python, load it, start it and save it"
 	return ""
 
 
@@ -56,7 +61,7 @@ static func kind_fault(file: Variant) -> String:
 static func options_of(json: Json) -> Dictionary:
 	var options := _picked(json.data.game, GAME_KEYS)
 	options.merge(_picked(json.data.settings, Options.SETTINGS.keys()))
-	options.merge(_picked(json.data, TEAM_KEYS))
+	options.merge(_picked(json.data.merged({"least": {}, "most": {}}), TEAM_KEYS))
 	# A double loses the last digits of a long seed.
 	var digits: String = json.digits.get("seed", "")
 	if digits.is_valid_int() and options.seed is float and options.seed > 0:
@@ -66,25 +71,14 @@ static func options_of(json: Json) -> Dictionary:
 
 ## Whether a file has every number that a learner with these options needs, and each in its range.
 static func is_sound(file: Dictionary, options: Dictionary) -> bool:
-	var learned: Dictionary = file.learned
-	var states: int = options.states.size()
-	var roles: int = options.roles.size()
-	for key: String in NUMBERS:
-		if not Options.is_between(learned.get(key), NUMBERS[key][0], NUMBERS[key][1]):
-			return false
+	var are_beliefs := _are_old_sums if "chain" in file.learned else _are_beliefs
 	return (
 		Options.is_between(file.get("format"), 1, FORMAT)
 		and Options.is_whole(file.get("decisions"), 1e15)
 		and file.get("state") in options.states
 		and file.get("since") is float
-		and _are_shares(file.get("shares"), roles)
-		and _are_numbers(learned.get("values"), states, 0, 1)
-		and _are_numbers(learned.get("visits"), states, 0, 1e15)
-		and learned.get("regressions") is Array
-		and learned.regressions.size() == states
-		and learned.get("waiting") is Array
-		and learned.waiting.size() < Beliefs.HORIZON
-		and learned.waiting.all(_is_waiting.bind(states, roles))
+		and _are_shares(file.get("shares"), options.roles.size())
+		and are_beliefs.call(file.learned, options.states.size(), options.roles.size())
 	)
 
 
@@ -94,7 +88,13 @@ static func now_of(file: Dictionary) -> Dictionary:
 
 
 ## Fills new beliefs from a sound file, and gives whether its regressions were sound too.
-static func restore(learned: Dictionary, beliefs: Beliefs) -> bool:
+static func restore(learned: Dictionary, beliefs: Beliefs, options: Dictionary) -> bool:
+	if "chain" in learned:
+		beliefs.owed = clampf(learned.owed, -Beliefs.MOST_OWED, Beliefs.MOST_OWED)
+		return OldFormat.fill(learned, beliefs, options)
+	if "holding" in learned and not _restore_holding(learned.holding, beliefs.holding):
+		return false
+	beliefs.stated_best = learned.get("best", [])
 	for key: String in NUMBERS:
 		beliefs.set(key, learned[key])
 	beliefs.values.assign(learned["values"])
@@ -105,6 +105,22 @@ static func restore(learned: Dictionary, beliefs: Beliefs) -> bool:
 		if not _restore_regression(learned.regressions[state], beliefs.regressions[state]):
 			return false
 	return not beliefs.shared or _restore_regression(learned.get("shared"), beliefs.shared)
+
+
+static func _restore_holding(stored: Variant, holding: Holding) -> bool:
+	if not (
+		stored is Dictionary
+		and _are_numbers(stored.get("usual"), holding.usual.size(), -1e6, 1e6)
+		and _are_numbers(stored.get("visits"), holding.usual.size(), 0, 1e15)
+		and Options.is_between(stored.get("claimed"), 0, 1e15)
+		and Options.is_between(stored.get("confirmed"), -1e15, 1e15)
+	):
+		return false
+	holding.usual.assign(stored.usual)
+	holding.visits.assign(stored.visits)
+	holding.claimed = stored.claimed
+	holding.confirmed = stored.confirmed
+	return _restore_regression(stored.get("regression"), holding.regression)
 
 
 static func _restore_regression(stored: Variant, regression: Regression) -> bool:
@@ -120,6 +136,33 @@ static func _restore_regression(stored: Variant, regression: Regression) -> bool
 	return regression.is_sound()
 
 
+static func _are_beliefs(learned: Dictionary, states: int, roles: int) -> bool:
+	for key: String in NUMBERS:
+		if not Options.is_between(learned.get(key), NUMBERS[key][0], NUMBERS[key][1]):
+			return false
+	return (
+		_are_numbers(learned.get("values"), states, 0, 1)
+		and _are_numbers(learned.get("visits"), states, 0, 1e15)
+		and learned.get("regressions") is Array
+		and learned.regressions.size() == states
+		and learned.get("waiting") is Array
+		and learned.waiting.size() < Beliefs.HORIZON
+		and learned.waiting.all(_is_waiting.bind(states, roles))
+		and ("best" not in learned or _is_list(learned.best, states, _are_shares.bind(roles)))
+	)
+
+
+static func _are_old_sums(sums: Dictionary, states: int, roles: int) -> bool:
+	var is_row := _are_numbers.bind(1 + 2 * roles, -1e15, 1e15)
+	return (
+		_is_list(sums.chain, states, _are_numbers.bind(states + 2, 0, 1e15))
+		and _is_list(sums.get("products"), states, _is_list.bind(1 + 2 * roles, is_row))
+		and _is_list(sums.get("credits"), states, is_row)
+		and _is_list(sums.get("stalls"), states, is_row)
+		and Options.is_between(sums.get("owed"), -1e15, 1e15)
+	)
+
+
 static func _is_waiting(entry: Variant, states: int, roles: int) -> bool:
 	return (
 		entry is Dictionary
@@ -128,6 +171,7 @@ static func _is_waiting(entry: Variant, states: int, roles: int) -> bool:
 		and Options.is_between(entry.get("result"), -1e6, 1e6)
 		and Options.is_between(entry.get("claim"), 0, 1)
 		and _are_shares(entry.get("shares"), roles)
+		and ("forecasts" not in entry or _are_numbers(entry.forecasts, 2, -1e6, 1e6))
 	)
 
 
@@ -136,7 +180,11 @@ static func _are_shares(list: Variant, roles: int) -> bool:
 
 
 static func _are_numbers(list: Variant, count: int, low: float, high: float) -> bool:
-	return list is Array and list.size() == count and list.all(Options.is_between.bind(low, high))
+	return _is_list(list, count, Options.is_between.bind(low, high))
+
+
+static func _is_list(list: Variant, count: int, is_item: Callable) -> bool:
+	return list is Array and list.size() == count and list.all(is_item)
 
 
 ## A seed too large for an int becomes a smaller one that gives the same draws.
