@@ -13,10 +13,12 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 from rivals import RIVALS, Learning, Rival, described
+from slow_games import SLOW_KINDS, SlowKind, described_slow, play_slow
 from small_games import KINDS, SIZES, Counts, Kind, Secret, SmallGame, random_split
 from tables import heading, row
 
 from fireteam.adaptation import BayesLearner, Learner, TeamLearner, pool_learners
+from fireteam.matches import _commanders as commanders
 from fireteam.statistics._estimates import estimate
 
 SEED = 1
@@ -98,6 +100,37 @@ def gap_closed(kinds: Mapping[str, Kind], sizes: Sizes, rounds: int, runs: int) 
         summary(f"{roles} roles, {agents} agents", list(kinds), slice(number, None, len(sizes)))
 
 
+def slow_gap_closed(sizes: Sizes, captures: int, runs: int) -> None:
+    heading(f"{captures} captures", "`bayes`", "`team`")
+    scores: list[list[float]] = [[], []]
+    for name, kind in SLOW_KINDS.items():
+        random = Random(f"{SEED} {name}")
+        drawn = [SmallGame.draw(Kind(kind.rate), *size, random) for size in list(sizes) * runs]
+        closed = [
+            [closed_in_slow(kind, game, make, captures, random) for game in drawn]
+            for make in (BayesLearner, TeamLearner)
+        ]
+        scores = [old + new for old, new in zip(scores, closed, strict=True)]
+        row(name, *map(percent, closed))
+    row("**All kinds**", *map(percent, scores))
+
+
+def closed_in_slow(
+    kind: SlowKind, game: SmallGame, make: type[Learner], captures: int, random: Random
+) -> float:
+    secret = game.secrets[0]
+    by_chance = random_rating(kind.rate, tuple(secret.split), secret.role, secret.other)
+
+    def strength_of(commander: commanders.Commander) -> float:
+        rating = kind.rate(list(commander.split(game.agents).values()), secret)
+        return (rating - by_chance) / (1 - by_chance)
+
+    told = described_slow(described(game).roles, kind.order_delay)
+    learner = make(told, game.agents, seed=random.getrandbits(32))
+    commander = commanders.Learning(learner, patience=1e9)
+    return play_slow(kind, strength_of, commander, captures, random).strength
+
+
 def target_shares(kinds: Mapping[str, Kind], sizes: Sizes, runs: int) -> None:
     """A game counts if the target lies between the chances under its worst split and its best."""
     targets = (0.35, 0.5, 0.65)
@@ -164,11 +197,13 @@ def main() -> None:
     pooled_kinds = [KINDS[name] for name in STARTED]
     if parser.parse_args().tiny:
         gap_closed(KINDS, SIZES[:2], rounds=5, runs=1)
+        slow_gap_closed(SIZES[:2], captures=2, runs=1)
         target_shares(dict(list(KINDS.items())[:1]), SIZES[:2], runs=1)
         starts(pooled_kinds[:1], SIZES[:2], runs=1, players=2)
         return
     gap_closed(KINDS, SIZES, rounds=60, runs=10)
     gap_closed(KINDS, SIZES, rounds=1000, runs=2)
+    slow_gap_closed(SIZES[:4], captures=150, runs=5)
     target_shares(KINDS, SIZES, runs=4)
     starts(pooled_kinds, SIZES, runs=2, players=20)
 

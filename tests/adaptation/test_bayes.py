@@ -19,6 +19,14 @@ from fireteam.adaptation._terms import Terms
 from tests.adaptation.toy import Player
 
 FORMAT_1 = Path(__file__).parents[1] / "promises" / "format_1" / "bayes.json"
+RELAY = {
+    "states": ["level", "ahead", "behind"],
+    "events": {"gain": 1, "score": 1, "recover": 1, "slip": -1, "concede": -1, "waste": -1},
+    "scoring": ["score", "concede"],
+    "roles": ["a", "b", "c"],
+}
+BEHIND = "slip", "behind"
+ENDINGS = {"ahead": ["score", "waste"], "behind": ["concede", "recover"]}
 
 
 def make(roles, agents, **options):
@@ -64,6 +72,45 @@ def test_it_soon_leaves_a_split_that_stops_winning():
         play(learner := make(3, 4, seed=seed), first_role, 200)
         shares += play(learner, lambda counts: first_role(counts[::-1]), 50)[30:]
     assert fmean(shares) > 0.6
+
+
+def relay(learner, events):
+    """Play quick states, in which only the split of two visits ago counts. Give its last shares."""
+    random, shares = Random(learner.seed), [1 / 3, 1 / 3]
+    for number in range(1, events + 1):
+        shares.append(learner.split()["c"] / 4)
+        if learner.state == "level":
+            event, state = ("gain", "ahead") if random.random() < 0.3 + 0.4 * shares[-3] else BEHIND
+        else:
+            event, state = random.choices(ENDINGS[learner.state], [1, 2])[0], "level"
+        learner.tell(event, state, 4 * number)
+    return shares[events // 2 :]
+
+
+@pytest.mark.parametrize("order_delay", [3, 0])
+def test_it_finds_a_split_that_works_only_in_later_states(order_delay):
+    game = Game(**RELAY, order_delay=order_delay)
+    found = [fmean(relay(BayesLearner(game, 4, seed=seed), 1200)) for seed in range(4)]
+    assert fmean(found) > 0.7
+
+
+def test_what_it_knows_of_held_splits_is_saved_and_pooled(tmp_path):
+    learners = [BayesLearner(Game(**RELAY, order_delay=3), 4, seed=seed) for seed in range(3)]
+    for learner in learners:
+        relay(learner, 600)
+    pooled = pool_learners(learners)
+    assert pooled.best_splits()["level"]["c"] >= 3
+    pooled.save(tmp_path / "it.json")
+    assert relay(load_learner(tmp_path / "it.json"), 100) == relay(pooled, 100)
+
+
+def test_an_event_before_the_orders_arrive_counts_for_the_split_before():
+    learner = BayesLearner(Game(**RELAY, order_delay=3), 4, credit=0)
+    learner.tell("gain", "ahead", 5)
+    before = learner._waiting[0].result
+    learner.tell("score", "level", 6)
+    (waiting,) = learner._waiting
+    assert waiting.result == pytest.approx(before + 0.25)
 
 
 @pytest.mark.parametrize("result", [0, 0.5, 1])
