@@ -16,7 +16,7 @@ _WALL_THICKNESS = 64
 _TO_STARTS, _TO_FLAG, _TO_BASE_ITEMS = 192, 320, 448
 _STARTS = 8
 # Entities are dropped to the floor from this height.
-_ENTITY_HEIGHT = 32
+_HEIGHT = 32
 
 
 class _Entity(NamedTuple):
@@ -61,7 +61,7 @@ def level(field: OpenField) -> bytes:
 
 def _entity_text(field: OpenField) -> bytes:
     blocks = ['"classname" "worldspawn"'] + [
-        f'"classname" "{kind}"\n"origin" "{round(x)} {round(y)} {_ENTITY_HEIGHT}"\n"angle" "{angle}"'
+        f'"classname" "{kind}"\n"origin" "{round(x)} {round(y)} {_HEIGHT}"\n"angle" "{angle}"'
         for kind, x, y, angle in _entities(field)
     ]
     return "".join(f"{{\n{block}\n}}\n" for block in blocks).encode() + b"\0"
