@@ -1,4 +1,4 @@
-"""The learners beside their controls in the arena. It takes about a quarter of an hour of one core.
+"""The learners beside their controls in the arena. It takes about five minutes of one core.
 
 Each row's runs are kept in runs/adaptation, so a stopped script goes on from its last whole row.
 """
@@ -21,7 +21,8 @@ from fireteam.storage._files import write_text
 
 SEED = 1
 MAPS = ("canyon", "forts", "yard")
-WEAK = Path(__file__).with_name("policies") / "weak.toml"
+POLICIES = Path(__file__).with_name("policies")
+WEAK = POLICIES / "weak.toml"
 
 
 class Matches:
@@ -34,7 +35,7 @@ class Matches:
     def play(self, runs: int, captures: int, **changes: Any) -> Adaptation:
         runs, captures = (2, captures // 50) if self._is_tiny else (runs, captures)
         scenario = fireteam.MatchScenario(seed=SEED, runs=runs, captures=captures, **changes)
-        name = re.sub(r"\W+", "-", f"{runs} {captures} {changes}".replace(str(WEAK), "weak"))
+        name = re.sub(r"\W+", "-", f"{runs} {captures} {changes}".replace(str(POLICIES), ""))
         if not (path := self._folder / f"{name.strip('-')}.json").exists():
             self._folder.mkdir(parents=True, exist_ok=True)
             write_text(path, json.dumps(fireteam.adapt(scenario, control=False).summary()))
@@ -45,7 +46,10 @@ class Matches:
 
 def label(result: Adaptation) -> str:
     stalled = sum(run.stalled for run in result.runs)
-    return f"`{result.scenario.learner}`" + (f" ({stalled} stalled)" if stalled else "")
+    name = result.scenario.learner
+    return ("The best table" if name.endswith(".toml") else f"`{name}`") + (
+        f" ({stalled} stalled)" if stalled else ""
+    )
 
 
 def regret(result: Adaptation, ceiling: Adaptation) -> Sequence[str]:
@@ -63,16 +67,21 @@ def share(result: Adaptation, first: float, last: float) -> str:
 
 
 def against_veteran(matches: Matches) -> None:
-    heading("Map", "Commander", "Runs", "Share", "Last 50", "Worst deficit", "Absolute", "Relative")
+    heading(
+        "Map", "Commander", "Runs", "Share", "Last 100", "Worst deficit", "Absolute", "Relative"
+    )
     for name in matches.maps:
-        for learner, runs in {"bayes": 24, "team": 24, "random": 8, "veteran": 8}.items():
-            result = matches.play(runs, 150, map=name, learner=learner, opponent="veteran")
+        best = str(POLICIES / f"{name}.toml")
+        # On forts a lead feeds itself, so runs differ far more.
+        many = 36 if name == "forts" else 12
+        for learner, runs in {best: many, "bayes": many, "team": 12, "random": 4}.items():
+            result = matches.play(runs, 300, map=name, learner=learner, opponent="veteran")
             row(
                 f"`{name}`",
                 label(result),
                 len(result.runs),
                 f"{result.share():.1%}",
-                f"{result.share(50):.1%}",
+                f"{result.share(100):.1%}",
                 f"{result.worst_deficit:.1f}",
                 turning(result.absolute_turning_points),
                 turning(result.relative_turning_points),
@@ -104,16 +113,7 @@ def target_shares(matches: Matches) -> None:
             row(name, f"{target:.0%}", share(result, 0.2, 0.6), f"{result.share():.1%}")
 
 
-def features_of_team(matches: Matches) -> None:
-    heading("`team` on `canyon`", "Last 100", "Regret")
-    ceiling = matches.play(40, 300, learner="veteran")
-    row("Whole", *regret(matches.play(40, 300), ceiling))
-    for feature in ("per_state", "delayed_evaluation", "fall_back"):
-        result = matches.play(40, 300, learners={"team": {feature: False}})
-        row(f"Without `{feature}`", *regret(result, ceiling))
-
-
-TABLES = (against_veteran, against_stock, change_of_opponent, target_shares, features_of_team)
+TABLES = (against_veteran, against_stock, change_of_opponent, target_shares)
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

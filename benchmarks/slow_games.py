@@ -18,7 +18,7 @@ from fireteam.adaptation import Game
 from fireteam.matches._commanders import Commander
 
 # For each state, the events that can end it: their rates a minute, and the states that follow.
-_EVENTS = {
+_EVENTS: dict[str, list[tuple[str, float, str]]] = {
     "both_home": [("we_take", 5, "theirs_away"), ("they_take", 5, "ours_away")],
     "theirs_away": [
         ("we_capture", 2.7, "both_home"),

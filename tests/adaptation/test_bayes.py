@@ -94,6 +94,20 @@ def test_it_finds_a_split_that_works_only_in_later_states(order_delay):
     assert fmean(found) > 0.7
 
 
+def test_an_experiment_is_held_through_events_but_not_through_a_standstill():
+    def changes(step):
+        learner = BayesLearner(Game(**RELAY, order_delay=3), 30, exploration=20)
+        relay(learner, 24)
+        splits = []
+        for time in range(100, 110):
+            step(learner, time)
+            splits.append(learner.split())
+        return sum(one != other for one, other in itertools.pairwise(splits))
+
+    assert changes(lambda learner, time: learner.give_up(time)) >= 5
+    assert changes(lambda learner, time: learner.start("level", time)) == 0
+
+
 def test_what_it_knows_of_held_splits_is_saved_and_pooled(tmp_path):
     learners = [BayesLearner(Game(**RELAY, order_delay=3), 4, seed=seed) for seed in range(3)]
     for learner in learners:

@@ -1,5 +1,6 @@
 import csv
 import json
+from pathlib import Path
 
 import pytest
 
@@ -172,3 +173,11 @@ def test_the_frozen_control_plays_as_the_table_that_the_learner_began_with(tmp_p
     frozen = [run.frozen for run in adapt(SMALL.replace(learner="bayes")).runs]
     assert [run.capture_seconds for run in frozen] == [run.capture_seconds for run in table.runs]
     assert not any(run.frozen for run in table.runs)
+
+
+def test_bayes_finds_how_to_lose_to_a_weak_opponent_when_its_target_asks():
+    """Nearly every split beats this table, so only bold experiments find one that does not."""
+    weak = Path(__file__).parents[2] / "benchmarks" / "policies" / "weak.toml"
+    scenario = MatchScenario(learner="bayes", opponent=str(weak), target_share=0.35, seed=1)
+    runs = adapt(scenario.replace(runs=4, captures=60), control=False).runs
+    assert max(sum(run.scorers[30:]) for run in runs) < 15

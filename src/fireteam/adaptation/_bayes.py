@@ -148,6 +148,9 @@ class BayesLearner(Learner):
         state, agents = self.game.states.index(visit.state), sum(visit.counts)
         expected, credit = self._values[state], self.settings.credit
         surprise = 0.0 if visit.result is None else self._surprise(state, visit, visit.result)
+        if visit.result is None:
+            # An experiment under which nothing happens is held no longer.
+            self._decisions += _SPELL
         if self._waiting and not visit.took_effect:
             # The new orders never arrived, so the split before them was still in force.
             self._waiting[-1].result += surprise / 2
@@ -200,7 +203,7 @@ class BayesLearner(Learner):
                 self._holding.compare(visit.forecasts, result, variance, memory)
             self._holding.learn(visit.state, terms, result, variance, memory)
             # A visit that shares its events with others tells less than a round does.
-            variance *= 2
+            variance *= 1 if visit.stalled else 2
         regression.learn(terms, result, visit.stalled, 0.65 * variance)
         regression.fade(kept)
         if self._shared:
@@ -233,10 +236,13 @@ class BayesLearner(Learner):
         """Choose a split. An `effort` of 1 seeks the best, -1 the worst, and 0 the first split."""
         regression, held = self._regressions[state], self._holding
         spell, is_slow = self._decisions // _SPELL, self.game.order_delay > 0
-        shift = self._experiment(spell if is_slow else self._decisions, need, lean=0.7)
+        # A target may call for a split unlike any that was tried, so it is sought more boldly.
+        is_aiming = self.settings.target_share is not None
+        draw = spell if is_slow and not is_aiming else self._decisions
+        shift = self._experiment(draw, need, lean=0.7)
         weights = _aimed(regression, self._state_prior(), self._prior, effort, shift)
         if (trust := held.trust_in_states(are_orders_slow=is_slow)) < 1:
-            shift = self._experiment(spell, bool(need), lean=1.2)
+            shift = self._experiment(spell, need if is_aiming else bool(need), lean=1.2)
             if_held = _aimed(held.regression, held.prior, held.prior, effort, shift)
             weights = trust * weights + (1 - trust) * if_held
         units = min(max(self.team_size, 1), _MOST_UNITS)

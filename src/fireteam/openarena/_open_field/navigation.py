@@ -87,7 +87,7 @@ class _Tree:
         self.planes: list[tuple[float, ...]] = []
         self.nodes = [[0, 0, 0]]
         # A chain of nodes cuts away all that is beyond the walls, and leads to the grid's nodes.
-        for axis, places in enumerate([grid.xs, grid.ys, [_FLOOR, _ROOF]]):
+        for axis, places in enumerate([grid.xs, grid.ys, [float(_FLOOR), _ROOF]]):
             for place, open_side in [(places[0], _ABOVE), (places[-1], _BELOW)]:
                 node = self._cut(axis, place)
                 node[open_side] = len(self.nodes)

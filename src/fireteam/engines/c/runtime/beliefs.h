@@ -125,7 +125,8 @@ static inline void fireteam__judge(fireteam__beliefs *beliefs,
         if (visit->has_forecasts)
             fireteam__compare(holding, visit->forecasts, result, variance, options->memory);
         fireteam__learn_held(holding, visit->state, terms, result, variance, options->memory);
-        variance *= 2; /* A visit that shares its events with others tells less than a round. */
+        /* A visit that shares its events with others tells less than a round does. */
+        if (!visit->stalled) variance *= 2;
     }
     fireteam__observe(regression, terms, result, visit->stalled, 0.65 * variance);
     fireteam__fade(regression, kept);
@@ -222,10 +223,11 @@ static inline void fireteam__weigh(const fireteam__beliefs *beliefs,
     double shift[FIRETEAM__MAX_TERMS] = {0}, prior[FIRETEAM__MAX_TERMS];
     double if_held[FIRETEAM__MAX_TERMS], trust = fireteam__trust_in_states(held, is_slow);
     fireteam__prior_now(beliefs, options, prior);
-    if (decision)
-        fireteam__experiment(beliefs, options, is_slow ? spell : decision, need, 0.7, shift);
+    /* A target may call for a split unlike any that was tried, so it is sought more boldly. */
+    uint64_t draw = is_slow && !is_aiming ? spell : decision;
+    if (decision) fireteam__experiment(beliefs, options, draw, need, 0.7, shift);
     fireteam__aim(regression, prior, beliefs->prior, effort, shift, weights);
-    if (decision) fireteam__experiment(beliefs, options, spell, 1, 1.2, shift);
+    if (decision) fireteam__experiment(beliefs, options, spell, is_aiming ? need : 1, 1.2, shift);
     fireteam__aim(&held->regression, held->prior, held->prior, effort, shift, if_held);
     /* A split that is sure to be given up counts as half a point worse than its results. */
     for (int at = 0; at < beliefs->size; at++)

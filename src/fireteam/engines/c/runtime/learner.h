@@ -172,6 +172,7 @@ static inline bool fireteam_learner_give_up(fireteam_learner *learner, double ti
                                             fireteam_error *error) {
     fireteam__visit visit = {learner->state, learner->state, fireteam__nan(), false, false, true};
     if (!fireteam__check_time(time, learner->since, error)) return false;
+    learner->decisions += FIRETEAM__SPELL; /* This experiment is held no longer. */
     fireteam__end_visit(learner, visit, time);
     return true;
 }

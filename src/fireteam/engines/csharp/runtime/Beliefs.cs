@@ -39,7 +39,7 @@ namespace Fireteam.Internal
         /// <summary>A visit waits for at most this many events before it is judged.</summary>
         public const int Horizon = 4;
         // An experiment with a held split lasts this many decisions, so that its orders can work.
-        const ulong Spell = 12;
+        public const ulong Spell = 12;
         // Running means of values and of errors reach back over about this many visits.
         const double Span = 50;
         // A lead of this many points over the target calls for the weakest play, a lag the best.
@@ -124,9 +124,11 @@ namespace Fireteam.Internal
             need += isAiming ? 0.5 : Judged / (Judged + 100);
             if (decision == 0) need = 0;
             bool isSlow = options.OrderDelay > 0;
-            double[] shift = Experiment(isSlow ? decision / Spell : decision, need, lean: 0.7);
+            // A target may call for a split unlike any that was tried, so it is sought more boldly.
+            ulong spell = decision / Spell;
+            double[] shift = Experiment(isSlow && !isAiming ? spell : decision, need, lean: 0.7);
             double[] weights = Aim(regression, PriorNow(), Prior, effort, shift);
-            shift = Experiment(decision / Spell, Math.Min(decision, 1), lean: 1.2);
+            shift = Experiment(spell, isAiming ? need : Math.Min(decision, 1), lean: 1.2);
             double[] ifHeld = Aim(Holding.Regression, Holding.Prior, Holding.Prior, effort, shift);
             double trust = Holding.TrustInStates(isSlow);
             // A split that is sure to be given up counts as half a point worse than its results.
@@ -199,7 +201,8 @@ namespace Fireteam.Internal
                 if (visit.Forecasts != null)
                     Holding.Compare(visit.Forecasts, result, variance, options.Memory);
                 Holding.Learn(visit.State, terms, result, variance, options.Memory);
-                variance *= 2; // A visit that shares its events tells less than a round does.
+                // A visit that shares its events with others tells less than a round does.
+                if (!visit.Stalled) variance *= 2;
             }
             regression.Observe(terms, result, visit.Stalled ? 1 : 0, 0.65 * variance);
             regression.Fade(kept);

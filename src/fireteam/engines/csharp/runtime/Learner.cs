@@ -121,6 +121,8 @@ namespace Fireteam
             visit.TookEffect = tookEffect;
             RequireTime(time, Since);
             Beliefs.Learn(visit, limits.Deal(Shares, TeamSize));
+            // An experiment under which nothing happens is held no longer.
+            if (visit.Result == null) Decisions += Beliefs.Spell;
             Enter(visit.NextState, time);
         }
 

@@ -14,7 +14,7 @@ const Terms := preload("terms.gd")
 ## A visit waits for at most this many events before it is judged.
 const HORIZON := 4
 ## An experiment with a held split lasts for this many decisions, so that its orders can work.
-const SPELL := 12.0
+const SPELL := 12
 ## Running means of values and of errors reach back over about this many visits.
 const SPAN := 50
 ## A lead of this many points over the target calls for the weakest play, and a lag for the best.
@@ -100,12 +100,14 @@ func weigh(state: int, decision: int) -> PackedFloat64Array:
 	var need := pow(2 * (1 - form if effort >= 0 else form), 3)
 	need += 0.5 if is_aiming else judged / (judged + 100.0)
 	var is_slow: bool = _options.order_delay > 0
-	var spell := floori(decision / SPELL)
-	var shift := _experiment(spell if is_slow else decision, need if decision else 0.0, 0.7)
+	var spell := floori(decision / float(SPELL))
+	# A target may call for a split unlike any that was tried, so it is sought more boldly.
+	var draw := spell if is_slow and not is_aiming else decision
+	var shift := _experiment(draw, need if decision else 0.0, 0.7)
 	var weights := _aim(regression, _prior_now(), prior, effort, shift)
 	var trust := holding.trust_in_states(is_slow)
 	if trust < 1:
-		shift = _experiment(spell, mini(decision, 1), 1.2)
+		shift = _experiment(spell, need if is_aiming else minf(decision, 1), 1.2)
 		var if_held := _aim(holding.regression, holding.prior, holding.prior, effort, shift)
 		for at in weights.size():
 			weights[at] = trust * weights[at] + (1 - trust) * if_held[at]
@@ -175,7 +177,8 @@ func _judge(entry: Dictionary, is_round: bool) -> void:
 		if "forecasts" in entry:
 			holding.compare(entry.forecasts, result, noise, _options.memory)
 		holding.learn(entry.state, terms, result, noise, _options.memory)
-		noise *= 2  # A visit that shares its events with others tells less than a round does.
+		# A visit that shares its events with others tells less than a round does.
+		noise *= 1 if entry.stalled else 2
 	regression.observe(terms, result, float(entry.stalled), 0.65 * noise)
 	regression.fade(kept)
 	if shared:

@@ -179,6 +179,9 @@ func _end_visit(visit: Beliefs.Visit, state: String, time: float) -> Error:
 	visit.state = _options.states.find(_now.state)
 	visit.next_state = _options.states.find(next)
 	_beliefs.learn(visit, _limits.deal(_now.shares, _options.team_size))
+	# An experiment under which nothing happens is held no longer.
+	if is_nan(visit.result):
+		_now.decisions += Beliefs.SPELL
 	_enter(next, time)
 	return OK
 
