@@ -134,7 +134,7 @@ GAMES = {
     "battery": _game(battery, "Roles", 1, "fire spot load dig hide rest | | foes"),
     "duel": _game(duel, "Commitment", 1, "attack retreat taunt wait | | health"),
     "lockpick": _game(lockpick, "Commitment", 1, "pick beg hide stroll | seen |"),
-    **{name: _borrowed(name) for name in ("raid", "convoy", "coven")},
+    **{name: _borrowed(name) for name in ("raid", "convoy")},
 }
 
 
