@@ -3,8 +3,12 @@
 import _winapi
 import subprocess
 import sys
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+
+import psutil
+
+from tests.bridge import games
 
 FIRETEAM = [sys.executable, "-m", "fireteam"]
 SHARE_NOTHING, SHARE_READING = 0, 1
@@ -31,6 +35,16 @@ def held(path, sharing=SHARE_READING):
         yield
     finally:
         _winapi.CloseHandle(handle)
+
+
+def survivors(folder):
+    """List the game's processes that still run, but no later one that was given the same number."""
+    found, last_logged = [], (folder / "pids.log").stat().st_mtime
+    for pid in games.survivors(folder):
+        with suppress(psutil.NoSuchProcess):
+            if psutil.Process(pid).create_time() < last_logged + 1:
+                found.append(pid)
+    return found
 
 
 def in_a_console(*command, cwd=Path(__file__).parents[2]):

@@ -10,12 +10,20 @@ from tests.windows.system import FIRETEAM, in_a_console
 SETTINGS = "max_updates = 500\n[search]\nbudget = 3000\nrace = { population = 20, games = 1 }\n"
 
 
+def generations_in(run):
+    try:
+        return len((run / "history.csv").read_bytes().splitlines()) - 1
+    except OSError:
+        return 0
+
+
 def test_a_run_that_ctrl_c_stops_resumes_to_the_unbroken_result(fireteam, tmp_path):
     Path("Zoë.toml").write_text(SETTINGS)
     assert fireteam("evolve Zoë.toml --out unbroken")[0] == 0
     run = Path("走る", "1")
     with in_a_console(*FIRETEAM, "evolve", "Zoë.toml", "--out", run, cwd=tmp_path) as command:
-        wait_for((run / "history.csv").exists, 300)
+        # By the third generation, no library is loading that could take Ctrl-C for its own error.
+        wait_for(lambda: generations_in(run) >= 3, 300)
         errors = command.communicate()[1]
     assert command.returncode == 130, errors
     assert errors.endswith("Stopped. To go on: fireteam evolve --resume --out 走る/1\n")

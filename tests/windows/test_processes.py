@@ -7,7 +7,6 @@ import sys
 import time
 from pathlib import Path
 
-import psutil
 import pytest
 
 from fireteam import InputError
@@ -15,9 +14,9 @@ from fireteam.bridge import ExternalGame, GameError
 from fireteam.bridge._finding import resolved
 from fireteam.own_game import OwnGame, PlayError
 from fireteam.runs._sources import is_users, user_modules
-from tests.bridge.games import HIDER, logged, survivors, wait_for
+from tests.bridge.games import HIDER, logged, wait_for
 from tests.own_game.guard import HIDE, LANGUAGE, play, small_run
-from tests.windows.system import FIRETEAM, in_a_console
+from tests.windows.system import FIRETEAM, in_a_console, survivors
 
 SLEEPER = [sys.executable, "-S", "-c", "import time; time.sleep(300)"]
 
@@ -121,12 +120,15 @@ def test_a_function_that_crashes_is_named_and_its_children_end(tmp_path):
     wait_for(lambda: not survivors(tmp_path), 20)
 
 
-def test_a_function_that_hangs_is_stopped_at_its_limit():
-    game = OwnGame(LANGUAGE, lambda *_: time.sleep(300), processes=1, time_limit=1)
-    before = {*psutil.Process().children()}
-    with pytest.raises(PlayError, match="ran past the time limit of 1 s"):
-        game.evaluate(HIDE, games=1)
-    assert {*psutil.Process().children()} <= before
+def test_a_function_that_hangs_is_stopped_at_its_limit(tmp_path):
+    def hanging(team, seed):
+        (tmp_path / "pids.log").write_text(str(os.getpid()))
+        time.sleep(300)
+
+    with pytest.raises(PlayError, match="ran past the time limit of 3 s"):
+        OwnGame(LANGUAGE, hanging, processes=1, time_limit=3).evaluate(HIDE, games=1)
+    assert logged(tmp_path, "pids")
+    assert not survivors(tmp_path)
 
 
 def test_no_module_of_pythons_own_is_taken_for_the_users():
