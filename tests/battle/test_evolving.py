@@ -139,7 +139,7 @@ def test_an_edit_to_the_saved_scenario_is_noticed(finished):
         (lambda text: text[:-50], "damaged"),
         (lambda text: text.replace('"teams":[["', '"teams":[["moveto '), "damaged"),
         (lambda text: text.replace('"fitness":[', '"fitness":[1,'), "damaged"),
-        (lambda text: text.replace('"format":2', '"format":3'), "upgrade"),
+        (lambda text: text.replace('"format":3', '"format":4'), "upgrade"),
     ],
 )
 def test_a_damaged_checkpoint_is_refused_and_nothing_is_overwritten(finished, damage, message):
