@@ -9,6 +9,7 @@ import pytest
 
 from fireteam import InputError
 from fireteam.adaptation import load_learner
+from fireteam.runs._grid import dotted
 from tests.adaptation.toy import Player
 from tests.folders import contents
 
@@ -19,6 +20,13 @@ def read_json(name):
 
 def rows(name):
     return Path(name).read_text().splitlines()
+
+
+def has_gone_on(stored, name):
+    before, after = rows(stored / name / "history.csv"), rows(f"{name}/history.csv")
+    assert after[: len(before)] == before != after
+    now, then = (dotted(read_json(root / name / "result.json")) for root in (Path(), stored))
+    assert now.keys() >= then.keys()
 
 
 def part_of(read, written):

@@ -12,7 +12,6 @@ from fireteam.adaptation import Playbook, PlaybookLearner, load_learner
 from fireteam.arena import LANGUAGE
 from fireteam.bridge import ExternalGame
 from fireteam.own_game import OwnGame
-from fireteam.runs._grid import dotted
 from tests.bridge.games import write_game
 from tests.galleries import skirmish
 from tests.promises import checks
@@ -26,13 +25,6 @@ GALLERY = {"measures": ["range", "moves"], "cells": 3, "validation_games": 200, 
 @pytest.fixture(autouse=True)
 def in_a_copy(tmp_path, monkeypatch):
     monkeypatch.chdir(shutil.copytree(STORED, tmp_path / "stored"))
-
-
-def check_has_gone_on(name):
-    before, after = rows(STORED / name / "history.csv"), rows(f"{name}/history.csv")
-    assert after[: len(before)] == before != after
-    now, then = (dotted(read_json(root / name / "result.json")) for root in (Path(), STORED))
-    assert now.keys() >= then.keys()
 
 
 def proposed():
@@ -66,13 +58,13 @@ def test_a_run_opens_and_goes_on(name):
     assert run.team == load_team(STORED / name / "best.team")
     assert run.games_played == read_json(STORED / name / "result.json")["games_played"]
     fireteam.evolve(run.scenario.replace(search={"generations": 5}), out=name, resume=True)
-    check_has_gone_on(name)
+    checks.has_gone_on(STORED, name)
 
 
 def test_a_run_with_an_island_goes_on():
     assert read_json("island/checkpoint.json")["inner"]
     SKIRMISH.evolve(search={"budget": 7500}, out="island", resume=True, validation_games=20)
-    check_has_gone_on("island")
+    checks.has_gone_on(STORED, "island")
 
 
 def test_a_run_of_a_game_file_goes_on_where_the_game_now_is():
@@ -82,7 +74,7 @@ def test_a_run_of_a_game_file_goes_on_where_the_game_now_is():
     game = ExternalGame.load(folder, search={"generations": 4})
     assert game.command == ("python3", "guard.py")
     game.evolve(out="external", resume=True)
-    check_has_gone_on("external")
+    checks.has_gone_on(STORED, "external")
 
 
 def test_a_run_with_more_words_than_a_new_game_may_have_still_opens():
@@ -101,7 +93,7 @@ def test_a_gallery_opens_and_goes_on():
     found = SKIRMISH.gallery(search={"budget": 600}, tiers=[0.5], out="gallery", **GALLERY)
     assert found.summary()["teams"] == read_json(STORED / "gallery/result.json")["teams"]
     SKIRMISH.gallery(search={"budget": 1200}, tiers=[0.5], out="gallery", **GALLERY)
-    check_has_gone_on("gallery")
+    checks.has_gone_on(STORED, "gallery")
 
 
 def test_playbooks():
