@@ -46,13 +46,14 @@ def commander(name: str, base: OpenArenaScenario, runs: int, note: str = "", **m
 
 
 ON_THE_OPEN_FIELD = [
-    commander("rush", OPEN_FIELD, 2, seed=1),
+    commander("rush", OPEN_FIELD, 4, seed=1),
     commander("bayes", OPEN_FIELD, 12, seed=2),
-    commander("team", OPEN_FIELD, 2, seed=1),
-    commander("random", OPEN_FIELD, 4, seed=1),
+    commander("team", OPEN_FIELD, 4, seed=1),
+    commander("random", OPEN_FIELD, 6, seed=1),
 ]
 ON_ITS_OWN_MAP = [
     *(commander(name, FOUR, 10) for name in ("stock", "team", "random")),
+    commander("bayes", THREE, 2),
     *(commander(name, THREE, 10) for name in ("veteran", "rush", "team", "random")),
     commander("veteran", WAVES, 8, captures=50),
 ]
