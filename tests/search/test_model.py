@@ -97,6 +97,14 @@ def test_the_model_tells_a_seeds_luck_from_a_teams(is_shared):
     assert (variances["luck"] > 10 * variances["noise"]) == is_shared
 
 
+def test_a_sample_that_repeats_a_few_readings_still_tells_other_situations_apart():
+    space = Space(LANGUAGE, 1, SearchSettings(), None)
+    situations = Situations(space, {"armed": [0, 1] * 128, "a": [5, 50] * 128}, Random(0))
+    by_arms, by_number = (trees(f"fight if {test} else hide") for test in ("armed", "a > 20"))
+    first, second = (situations.decisions(situations.plan(it)) for it in (by_arms, by_number))
+    assert 0.2 < np.mean(first != second) < 0.5
+
+
 def test_an_outlier_does_not_drown_the_other_scores():
     worse, better, _, _, struck = drawn_in([np.array([[0.4], [0.6], [0.5], [0.7], [-1e9]])])
     assert (better - worse) > (worse - struck) / 4 > 0

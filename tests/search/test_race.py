@@ -151,6 +151,12 @@ def test_a_start_that_nothing_beats_is_the_result():
     )
 
 
+def test_a_game_with_no_sensor_but_its_memory_can_be_searched():
+    language = Language("blind", actions=["step", "turn"], memory=True)
+    driven = Driven(RaceSearch, language, 1, noise, seed=0, settings=SearchSettings(budget=100))
+    assert 97 <= driven.run().games_played <= 100
+
+
 def test_a_language_with_few_teams_in_it_does_not_hang():
     language = Language("dull", actions=["stay"], conditions=["lit"])
     team, *_ = Driven(

@@ -80,6 +80,11 @@ class Situations:
         generator = np.random.default_rng(random.getrandbits(64))
         order = generator.permutation(SIZE) % max(count_of(readings), 1)
         self._readings = {name: np.array(values)[order] for name, values in readings.items()}
+        if 4 * len(set(zip(*readings.values(), strict=False))) < count_of(readings):
+            # A game without chance shows the same few decisions each time, and an edit that matters
+            # only in its others would seem to change nothing. New mixtures stand in for those.
+            for name in sorted(readings.keys() - {AGENT}):
+                generator.shuffle(self._readings[name][SIZE // 4 :])
         self.agents = agents_in(readings)
         for node in space.whole_language.nodes:
             if node.is_memory:
@@ -96,7 +101,8 @@ class Situations:
         # These are the actions that have been met, by their numbers.
         self.actions: list[Piece] = []
         sensors = [node for node in space.language.nodes if node.operation is Operation.SENSE]
-        self.sensors = [self.piece(node) for node in sensors if not node.is_memory]
+        # Memory has edits of its own, so it is tested as a sensor only if the game has no other.
+        self.sensors = [*map(self.piece, [it for it in sensors if not it.is_memory] or sensors)]
 
     def piece(self, node: Node, *arguments: Piece) -> Piece:
         if (piece := self._pieces.get(key := (node.name, arguments))) is not None:
