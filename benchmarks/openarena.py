@@ -31,6 +31,7 @@ PAPER = {
     "relative": TurningPoints(0, 50, 71, 45, 14, 20, 158),
 }
 OPEN_FIELD = OpenArenaScenario.load(Path(__file__).parents[1] / "examples/openarena/paper.toml")
+TWO_ROLES = OPEN_FIELD.replace(roles=["defend", "attack"])
 FOUR = OpenArenaScenario(seed=1, captures=200)
 THREE = FOUR.replace(team={"size": 3})
 WAVES = THREE.replace(respawn_wave=20)
@@ -46,14 +47,15 @@ def commander(name: str, base: OpenArenaScenario, runs: int, note: str = "", **m
 
 
 ON_THE_OPEN_FIELD = [
-    commander("rush", OPEN_FIELD, 4, seed=1),
+    commander("rush", OPEN_FIELD, 6, seed=1),
     commander("bayes", OPEN_FIELD, 12, seed=2),
-    commander("team", OPEN_FIELD, 4, seed=1),
+    commander("team", OPEN_FIELD, 6, seed=1),
+    commander("team", TWO_ROLES, 4, ", with only `defend` and `attack`", seed=1),
     commander("random", OPEN_FIELD, 6, seed=1),
 ]
 ON_ITS_OWN_MAP = [
     *(commander(name, FOUR, 10) for name in ("stock", "team", "random")),
-    commander("bayes", THREE, 2),
+    commander("bayes", THREE, 6),
     *(commander(name, THREE, 10) for name in ("veteran", "rush", "team", "random")),
     commander("veteran", WAVES, 8, captures=50),
 ]
