@@ -226,5 +226,8 @@ def test_the_hosts_example_plays_from_its_pooled_start(scratch):
     path = Path(__file__).parents[2] / "examples" / "openarena" / "host.toml"
     (run,) = adapt(OpenArenaScenario.load(path, runs=1, captures=1)).runs
     assert len(run.scorers) == 1
-    # A cold learner would still hold the even split to be best.
-    assert run.learner.best_splits()["ours_away"]["attack"] >= 2
+    # A real match differs each time, and a long one can change the learner's mind.
+    start = load_learner(path.with_name("start.json"))
+    assert start.best_splits()["ours_away"]["attack"] >= 2
+    # A cold learner would know each state only from the few visits of one capture.
+    assert min(run.learner._visits) >= min(start._visits) == 10

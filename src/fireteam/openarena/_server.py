@@ -130,7 +130,9 @@ def running_server(
     Once `stop` is set, reading from the server raises `CancelledError`.
     """
     # The kernel kills the server when this thread ends, even if fireteam is killed.
-    command = ["setpriv", "--pdeathsig", "KILL", find_program()]
+    command = ["setpriv", "--pdeathsig", "KILL"]
+    # If fireteam was killed before that took effect, the server has another parent by now.
+    command += ["sh", "-c", f'[ "$PPID" = {os.getpid()} ] && exec "$0" "$@"', find_program()]
     ours, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
     with ours, theirs, TemporaryDirectory(prefix="fireteam-") as home:
         ours.settimeout(_POLL_SECONDS)
