@@ -7,7 +7,10 @@ INSTALL = -m pip install --quiet --disable-pip-version-check --constraint constr
 # The viewer's linter needs Node.js. Without it, the check is left out, except in CI.
 BIOME = $(if $(or $(CI),$(shell command -v npx)),npx --yes @biomejs/biome@2.6.11,@echo No npx for biome)
 
-.PHONY: run test test-slow format benchmark picture
+# Any warning, such as a link that leads nowhere, fails the build.
+SITE = .venv/bin/sphinx-build --quiet --fail-on-warning --fresh-env docs build/site
+
+.PHONY: run test test-slow docs format benchmark picture
 
 run: .venv/installed
 	.venv/bin/fireteam evolve $(ARGS)
@@ -18,11 +21,17 @@ test: .venv/installed-dev
 	$(BIOME) check --error-on-warnings
 	.venv/bin/mypy
 	.venv/bin/lint-imports
+	$(SITE)
 	.venv/bin/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
 test-slow: .venv/installed-peers
 	.venv/bin/mypy --platform win32 --cache-dir .mypy_cache/win32 src
 	.venv/bin/pytest -m slow --numprocesses 2 --dist worksteal
+
+docs: .venv/installed-dev
+	.venv/bin/python scripts/reference.py
+	$(SITE)
+	@echo Open build/site/index.html
 
 format: .venv/installed-dev
 	.venv/bin/ruff format

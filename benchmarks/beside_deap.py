@@ -1,4 +1,4 @@
-"""The default search beside DEAP, for docs/search-figures.md."""
+"""The default search beside DEAP, for docs/explanation/search-figures.md."""
 
 import argparse
 import math

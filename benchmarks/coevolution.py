@@ -1,7 +1,7 @@
 """Co-evolution beside evolution against one opponent, on opponents that neither saw.
 
-This prints the table of docs/coevolution.md. Each result is kept in --out, so a stopped benchmark
-goes on.
+This prints a table of docs/explanation/search-figures.md. Each result is kept in --out, so a
+stopped benchmark goes on.
 """
 
 import argparse

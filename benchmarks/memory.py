@@ -1,4 +1,4 @@
-"""The default search with memory on against off, for docs/classes-and-memory.md.
+"""The default search with memory on against off, for docs/how-to/classes-and-memory.md.
 
     python benchmarks/memory.py
     python benchmarks/memory.py fort duel --seeds 4

@@ -1,4 +1,4 @@
-"""The tables of docs/study-figures.md, from the stored runs of two studies.
+"""The tables of docs/explanation/study-figures.md, from the stored runs of two studies.
 
 Each study's folder is packed into one file of JSON lines beside this script, with a line for each
 run. Only the last table, of landscapes, plays any games.

@@ -1,6 +1,6 @@
 """Stable-Baselines3's PPO beside evolution, for equal CPU time on one core.
 
-It prints the table of docs/reinforcement-learning.md, and trains by the recipe on that page.
+It prints the table of docs/how-to/reinforcement-learning.md, and trains by the recipe on that page.
 """
 
 import argparse

@@ -1,4 +1,4 @@
-"""The default search on games of many kinds, at several budgets, for docs/search-figures.md.
+"""The default search on many games and budgets, for docs/explanation/search-figures.md.
 
     python benchmarks/yardstick.py --quick
     python benchmarks/yardstick.py squads lander --seeds 12

@@ -4,7 +4,7 @@
     python examples/smax_battles.py 3s_vs_5z --out runs/smax
 
 The trees travel into one compiled function as arrays, so a new team needs no new compilation.
-docs/smax.md describes the words and gives the results.
+docs/explanation/smax.md describes the words and gives the results.
 """
 
 import argparse

@@ -26,7 +26,7 @@ def main() -> None:
         page.set_content(fireteam.watch(team, scenario, game=GAME).html())
         page.locator(".ready .slider").fill(str(UPDATE))
         page.locator(".slider").blur()
-        page.screenshot(path=ROOT / "docs" / "replay.png", clip=WITHOUT_THE_HELP)
+        page.screenshot(path=ROOT / "docs/images/replay.png", clip=WITHOUT_THE_HELP)
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 import doctest
 import re
+import runpy
 import shutil
 from pathlib import Path
 
@@ -17,13 +18,15 @@ from tests.exports import runtimes
 from tests.teams import SQUAD
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+# A tutorial's examples build on each other, so tests/test_tutorials.py follows them in order.
+STANDALONE = [page for page in PAGES if page.parent.name != "tutorials"]
 
 
 def examples(language):
     return [
         pytest.param(text, id=page.name)
-        for page in PAGES
+        for page in STANDALONE
         for text in re.findall(rf"```{language}\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
     ]
 
@@ -33,7 +36,7 @@ def examples_with_output(language):
     pattern = rf"```{language}\n(.*?)```\n(?:\n(?:[^`#\n][^\n]*\n)+)?(?:\n```text\n(.*?)```)?"
     return [
         pytest.param(text, shown, id=page.name)
-        for page in PAGES
+        for page in STANDALONE
         for text, shown in re.findall(pattern, page.read_text("utf-8"), re.DOTALL)
     ]
 
@@ -137,7 +140,13 @@ def test_links_lead_to_a_file_and_a_heading(page):
     assert [target for target in targets if not leads_somewhere(page, target)] == []
 
 
+def test_the_generated_reference_is_up_to_date():
+    pages = runpy.run_path(str(ROOT / "scripts" / "reference.py"))["pages"]()
+    stale = [path.name for path, text in pages.items() if path.read_text("utf-8") != text]
+    assert stale == [], "run: make docs"
+
+
 def test_every_node_is_documented():
-    page = (ROOT / "docs" / "language.md").read_text("utf-8")
+    page = (ROOT / "docs/reference/language.md").read_text("utf-8")
     words = [node.name for node in LANGUAGE.nodes if not node.arguments and node.name[0].isalpha()]
     assert [word for word in words if f"`{word}`" not in page] == []

@@ -1,6 +1,6 @@
 extends Node3D
-## Three hunters try to tag a faster runner. This game knows nothing of fireteam: docs/godot.md adds
-## that, step by step.
+## Three hunters try to tag a faster runner. This game knows nothing of fireteam:
+## docs/tutorials/godot.md adds that, step by step.
 
 var tags := 0
 

@@ -207,8 +207,8 @@ def unknown_classes_and_words():
 
 
 def the_protocols_example():
-    """The decisions that docs/protocol.md lists are those of its team."""
-    page = (Path(__file__).parents[2] / "docs" / "protocol.md").read_text("utf-8")
+    """The decisions that docs/reference/protocol.md lists are those of its team."""
+    page = (Path(__file__).parents[2] / "docs/reference/protocol.md").read_text("utf-8")
     settings, team = (re.search(f"```{it}\n(.*?)```", page, re.S)[1] for it in ("toml", "json"))
     steps = [declare(Language.from_dict(tomllib.loads(settings)["language"])), load(team)]
     rows = re.findall(r"^\| (\d) \| (\w+) \| (\d) \| (\d+) \| `(.+)` \|$", page, re.M)

@@ -1,4 +1,4 @@
-"""The examples in docs/engines.md run, and the tutorial in docs/godot.md can be followed."""
+"""The examples on the runtimes' pages run, and the Godot tutorial can be followed."""
 
 import json
 import os
@@ -13,7 +13,7 @@ from fireteam.trees import Team
 from tests.engines import tutorial
 from tests.engines.programs import build_csharp, require, run
 
-PAGE = (tutorial.ROOT / "docs" / "engines.md").read_text("utf-8")
+PAGE = (tutorial.ROOT / "docs/reference/runtimes.md").read_text("utf-8")
 
 
 def block(language):
@@ -98,7 +98,7 @@ namespace UnityEngine
 def test_the_unity_example_serves_a_game_with_stand_ins_for_unitys_classes(project):
     require("csharp")
     write_project("csharp", project)
-    page = (tutorial.ROOT / "docs" / "unity.md").read_text("utf-8")
+    page = (tutorial.ROOT / "docs/how-to/unity.md").read_text("utf-8")
     (project / "Squad.cs").write_text(re.search(r"```C#\n(.*?)```", page, re.DOTALL)[1])
     (project / "Unity.cs").write_text(UNITY_STAND_IN)
     team = json.loads(block("json"))

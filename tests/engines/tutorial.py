@@ -1,4 +1,4 @@
-"""Following docs/godot.md: each of its `diff` blocks is applied to a copy of the example."""
+"""Following the Godot tutorial: each of its `diff` blocks is applied to a copy of the example."""
 
 import re
 import shutil
@@ -8,7 +8,7 @@ from fireteam.engines._projects import write_project
 
 ROOT = Path(__file__).parent.parent.parent
 DIFFS = re.findall(
-    r"```diff\n--- (\S+)\n(.*?)```", (ROOT / "docs/godot.md").read_text("utf-8"), re.S
+    r"```diff\n--- (\S+)\n(.*?)```", (ROOT / "docs/tutorials/godot.md").read_text("utf-8"), re.S
 )
 
 

@@ -45,7 +45,7 @@ AWKWARD = Language(
 )
 # Its own words hide two of the functions.
 HIDING = Language("hiding", actions=["rest", "max(way)"], choices={"way": ["go"]}, numbers=["min"])
-DOCS = Path(__file__).parents[2] / "docs" / "exports.md"
+DOCS = Path(__file__).parents[2] / "docs/reference/exports.md"
 
 
 def example(kind):

@@ -19,7 +19,7 @@ REST = Team.parse("def every_agent(): return rest if near else rest", LANGUAGE)
 
 
 def run(operation, operand, children, readings):
-    """One pass over every place, padding included, as docs/language.md describes it."""
+    """One pass over every place, padding included, as docs/reference/language.md describes it."""
     values = [0.0] * len(operation)
     for place in reversed(range(len(operation))):
         code, arguments = Operation(operation[place]), [values[child] for child in children[place]]

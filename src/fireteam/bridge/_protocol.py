@@ -1,4 +1,4 @@
-"""The messages that pass between fireteam and a game, which docs/protocol.md describes."""
+"""The messages between fireteam and a game, which docs/reference/protocol.md describes."""
 
 import json
 from collections.abc import Iterator

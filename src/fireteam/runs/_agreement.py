@@ -28,7 +28,7 @@ from fireteam.trees._team import for_agents
 
 _CURE = (
     "Every score would be wrong. Take the runtime from this release of fireteam or, if it is your "
-    "own, check it against the meaning of each node in docs/language.md."
+    "own, check it against the meaning of each node in docs/reference/language.md."
 )
 # A runtime may hold a reading in single precision, which is this much coarser than the trace.
 _ROUNDING = 1e-6

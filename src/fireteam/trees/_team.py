@@ -202,7 +202,7 @@ class Team:
 
         Returns:
             The format's number, the language's words, and each tree as a list of names and
-            numbers in prefix order. docs/exports.md describes the keys.
+            numbers in prefix order. docs/reference/exports.md describes the keys.
 
         Example:
             >>> language = Language("guard", actions=["rest", "back_off(number)"], numbers=["gap"])
