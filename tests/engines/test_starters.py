@@ -175,7 +175,8 @@ def test_a_learner_beats_its_control_in_godot(learning, control, tmp_path):
 def test_a_godot_game_that_loads_its_own_team_still_plays_the_one_sent(tmp_path):
     require("godot")
     write_project("godot", tmp_path)
-    with (tmp_path / "harvest.gd").open("a") as script:
-        script.write('func _ready():\n\tsquad.load_team("res://team.json")\n')
+    script, ready = tmp_path / "harvest.gd", "func _ready() -> void:\n"
+    before, after = script.read_text().split(ready)
+    script.write_text(f'{before}{ready}\tsquad.load_team("res://team.json")\n{after}')
     _, result = converse(tmp_path, request(["flee"]))
     assert (len(result["branches"][0]), result["measures"]["delivered"]) == (1, 0)

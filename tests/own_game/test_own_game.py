@@ -162,7 +162,8 @@ def test_the_tutorial_runs_on_the_real_game(capsys, tmp_path):
     tutorial = runpy.run_path(str(Path(__file__).parents[2] / "examples" / "tag.py"))
     tutorial["main"](budget=100, games=20, out=tmp_path / "tag")
     lines = dict(line.split(": ") for line in capsys.readouterr().out.splitlines()[-5:])
-    random, chasing = (float(lines[name].split()[0]) for name in ("Random play", "Plain chasing"))
+    means = (lines[name].split()[0].rstrip(",") for name in ("Random play", "Plain chasing"))
+    random, chasing = map(float, means)
     assert random < chasing
     assert lines["Evolved"].endswith("in 20 games")
     assert "gap to the prey" in Path(lines["Report"]).read_text("utf-8")

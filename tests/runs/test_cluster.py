@@ -48,7 +48,7 @@ def test_a_run_outlasts_the_loss_of_each_worker_and_equals_one_at_home(dask, tmp
         [*command, "--scheduler", dask.address], stderr=subprocess.PIPE, text=True
     ) as process:
         try:
-            wait_for(lambda: len(logged(folder, "pids")) == 2)
+            wait_for(lambda: len(survivors(folder)) == 2)
             first.kill()
             played = len(logged(folder, "plays"))
             wait_for(lambda: len(logged(folder, "plays")) > played + 100)
@@ -59,7 +59,8 @@ def test_a_run_outlasts_the_loss_of_each_worker_and_equals_one_at_home(dask, tmp
             assert process.wait() == 0
         finally:
             process.kill()
-    assert len(logged(folder, "pids")) == 3
+    # Each worker starts one copy, and in 1,500 games at most two more to look for a leak.
+    assert 3 <= len(logged(folder, "pids")) <= 9
     assert not survivors(folder)
     ExternalGame.load(folder).evolve(out=tmp_path / "home", threads=8)
     assert contents(tmp_path / "spread") == contents(tmp_path / "home")
@@ -140,7 +141,7 @@ def test_a_worker_that_sees_other_files_than_the_caller_did_is_refused(settings,
         (folder / "guard.py").write_text("print('Another game.')")
         dask.processes[-1].kill()
         dask.add_worker()
-        with pytest.raises(InputError, match=r"guard\.py differs from the one here"):
+        with pytest.raises(InputError, match=r"guard\.py(:play .*)? differs from the one here"):
             next(cluster.do([job]))
 
 

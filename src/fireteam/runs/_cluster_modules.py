@@ -165,7 +165,7 @@ def forget(key: str) -> None:
 
 def _check_files(ours: Mapping[str, str], theirs: Mapping[str, str]) -> None:
     if differing := changed_files(theirs, ours):
-        raise InputError(f"its {differing} differs from the one here; copy the game to it again")
+        raise InputError(f"{differing} differs from the one here; copy the game to it again")
 
 
 def _receive(number: str, outcome: object) -> None:
