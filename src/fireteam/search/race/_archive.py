@@ -4,6 +4,7 @@ import math
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from statistics import fmean
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -68,6 +69,11 @@ class Archive:
         known = self.variances
         return (known["noise"] + known["shared luck"]) / known["team"] if known else 0
 
+    @property
+    def worst(self) -> Trees:
+        """The team with the lowest mean score, which is the likeliest to be struck by a hazard."""
+        return min(self.teams, key=lambda trees: fmean(self.teams[trees]))
+
     def trimmed(self, played: int, kept: Collection[Trees]) -> Self:
         """Drop the records that are oldest for their length, but leave one of each `kept` team."""
 
@@ -105,9 +111,11 @@ class Archive:
             if not (0 < len(struck) < _RARE * games and np.mean(struck) >= 0.5):
                 return self
         hazards = {hazard.game: hazard for hazard in self.hazards}
+        # In a few games a disaster may seem common, and so high a cost would itself look like one.
+        rate = min(len(disasters) / games, _RARE)
         for game, scores in disasters.items():
             loss = usual - float(scores.min())
-            hazards.setdefault(game, Hazard(game, usual - loss / 2, loss * len(disasters) / games))
+            hazards.setdefault(game, Hazard(game, usual - loss / 2, loss * rate))
         latest = tuple(sorted(hazards.values())[-_MOST_HAZARDS:])
         return replace(self, hazards=latest, records=self.records if self.hazards else ())
 

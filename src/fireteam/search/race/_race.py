@@ -132,6 +132,8 @@ class RaceSearch(Search):
                 found += yield from _round(contest, schedule)
             field = contest.contenders(HEAT_PLACES, schedule.heat, optimisms=(1, 2))
             yield from contest.play(field, schedule.heat, len(field))
+            if schedule.scouting:
+                yield from contest.play([contest.archive.worst], schedule.scouting)
 
         leader = contest.ranked(field)[0]
         parents = [*dict.fromkeys([leader, *contest.parents()])]

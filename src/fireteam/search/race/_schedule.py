@@ -19,9 +19,11 @@ _GROWTH, _FEWEST_PLACES, _MOST_PLACES = 0.04, 3, 125
 _USUAL_NOISE = 12
 # Up to this share of a round's places go to teams that have played before.
 _SHARE_AGAIN = 0.4
-# The heat has this share of the rounds' games. Only many fresh games show whether the best teams
-# still run a rare risk, so where there are hazards it is this many times as long.
-_HEAT_SHARE, _AUDIT = 0.2, 4
+# The heat has this share of the rounds' games.
+_HEAT_SHARE = 0.2
+# A team can learn to escape a few old hazards, and yet take the risk in other games. So a team that
+# runs the risk looks for new ones, in this many times the games of a team in the heat.
+_SCOUTING = 12
 # A fit is due after this many games, and then whenever they have doubled.
 _FIRST_FIT = 330
 # For about this many games, the search explores widely, and trusts few of its gains.
@@ -53,12 +55,17 @@ class Schedule(NamedTuple):
             return cls(places, 0, 1, 1, hazards)
         again = round(places * _SHARE_AGAIN * (1 - youth(played)) * noise / (noise + 3))
         heat = round(_HEAT_SHARE * ROUNDS * places * games / HEAT_PLACES)
-        return cls(places, again, games, max(heat * (_AUDIT if hazards else 1), 2), hazards)
+        return cls(places, again, games, max(heat, 2), hazards)
+
+    @property
+    def scouting(self) -> int:
+        """The games in which a generation looks for new hazards."""
+        return _SCOUTING * self.heat if self.hazards else 0
 
     def most_games(self, *, may_fit: bool) -> int:
         """Return the most games that a generation can take."""
         rounds = ROUNDS * self.places * (self.games + self.hazards)
-        usual = rounds + HEAT_PLACES * (self.heat + self.hazards)
+        usual = rounds + HEAT_PLACES * (self.heat + self.hazards) + self.scouting + self.hazards
         fitted = HEAT_PLACES * (FITTED_GAMES * self.games + self.hazards)
         return max(usual, STEPS * SAMPLES * self.games + fitted) if may_fit else usual
 
