@@ -116,7 +116,8 @@ def tables_of(kind: type[Settings], given: Settings | None, name: str) -> Iterat
         if key == "classes":
             inner += tables_of(typing.get_args(group)[0], None, f"[{path}]")
         shown = "required" if field.is_required() else as_toml(default)
-        rows.append([f"`{key}`", shown, range_of(field), prose(field.description or "")])
+        about = prose(field.description or "")
+        rows.append([f"`{key}`", shown, range_of(field), f"{about[:1].upper()}{about[1:]}."])
     if rows:
         yield name, table(["Setting", "Default", "Range", "Meaning"], rows)
     yield from inner
@@ -125,12 +126,14 @@ def tables_of(kind: type[Settings], given: Settings | None, name: str) -> Iterat
 def as_toml(value: Any) -> str:
     if value is None:
         return "not set"
-    return f"`{json.dumps(plain_number(value), default=lambda each: each.name)}`"
+    if isinstance(value, float):
+        return f"`{value:.6g}`"
+    return f"`{json.dumps(value, default=lambda each: each.name)}`"
 
 
 def range_of(field: FieldInfo) -> str:
     ends = [getattr(it, end) for end in ("ge", "le") for it in field.metadata if hasattr(it, end)]
-    words = [f"{end:.3g}" if abs(end) > 1e9 else f"{plain_number(end):,}" for end in ends]
+    words = [f"{end:.3g}" if abs(end) > 1e9 else f"{plain_number(round(end, 6)):,}" for end in ends]
     return f"from {words[0]}" if len(words) == 1 else " to ".join(words)
 
 

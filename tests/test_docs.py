@@ -150,3 +150,10 @@ def test_every_node_is_documented():
     page = (ROOT / "docs/reference/language.md").read_text("utf-8")
     words = [node.name for node in LANGUAGE.nodes if not node.arguments and node.name[0].isalpha()]
     assert [word for word in words if f"`{word}`" not in page] == []
+
+
+def test_each_setting_is_described():
+    page = (ROOT / "docs/reference/settings.md").read_text("utf-8")
+    meanings = re.findall(r"^\| `(\w+)` .*\| (.*) \|$", page, re.MULTILINE)
+    assert len(meanings) > 100
+    assert [name for name, meaning in meanings if len(meaning.split()) < 3] == []

@@ -100,7 +100,9 @@ class Routine(NamedTuple):
 
 
 class OrderRules(Settings):
-    order_delay: Number = setting(3, "seconds from a flag change to orders, as in Quake", 0, 600)
+    order_delay: Number = setting(
+        3, "the seconds from a change of the flags to new orders, as in Quake", 0, 600
+    )
 
 
 class GameEndedError(OSError):

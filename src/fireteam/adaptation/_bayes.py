@@ -47,16 +47,22 @@ _POOLED_VISITS = 10
 
 
 class BayesSettings(Settings):
-    memory: Number = setting(500, "visits to a state after which a visit has faded to 37%", 2, 1e9)
-    credit: Number = setting(0.94, "share of a split's credit that outlasts each event", 0, 0.99)
-    exploration: Number = setting(1.41, "how far it strays from the best known split", 0, 100)
+    memory: Number = setting(
+        500, "the visits to a state after which a visit has faded to 37%", 2, 1e9
+    )
+    credit: Number = setting(
+        0.94, "the share of a split's credit that outlasts each event", 0, 0.99
+    )
+    exploration: Number = setting(
+        1.41, "how far the learner strays from the best known split", 0, 100
+    )
     variety: Number = setting(0.35, "how far a state may differ from the others", 0.01, 100)
-    curvature: Number = setting(0.1, "how firmly it favours the first split at first", 0.01, 100)
-    sign_weight: Number = setting(0.43, "worth of an event that scores no point", 0, 100)
+    curvature: Number = setting(0.1, "how firmly a new learner favours its first split", 0.01, 100)
+    sign_weight: Number = setting(0.43, "the worth of an event that scores no point", 0, 100)
 
 
 class _AimedSettings(BayesSettings):
-    target_share: Number | None = setting(None, "aim for this share of the points", 0, 1)
+    target_share: Number | None = setting(None, "the share of the points to aim for", 0, 1)
 
 
 _Share = Annotated[float, pydantic.Field(ge=0, le=1)]

@@ -29,8 +29,8 @@ _MOST_CALLS = 1000
 
 
 class PlaybookSettings(Settings):
-    target_share: Number | None = setting(None, "of the rounds, to aim for", 0, 1)
-    variety: Number = setting(0, "win rate to give up rather than repeat one play", 0, 1)
+    target_share: Number | None = setting(None, "the share of the rounds to aim for", 0, 1)
+    variety: Number = setting(0, "the win rate to give up rather than repeat one play", 0, 1)
 
 
 class _Call(pydantic.BaseModel):

@@ -19,16 +19,20 @@ _NEUTRAL = 0.5
 
 
 class TeamSettings(Settings):
-    population: Integer = setting(11, "genomes kept for each state", 2, 1000)
-    mutation: Number = setting(0.22, "of each share, when the parent's fitness is 0", 0, 100)
-    revision: Number = setting(0.38, "weight of a child's result in its parent's fitness", 0, 1)
-    trust: Number = setting(
-        0.88, "weight of a child's result in its own; the rest is inherited", 0, 1
+    population: Integer = setting(11, "the genomes kept for each state", 2, 1000)
+    mutation: Number = setting(
+        0.22, "the noise on each of a child's shares, when its parent's fitness is 0", 0, 100
     )
-    depth: Integer = setting(2, "later transitions that count toward a fitness", 0, 100)
-    per_state: bool = setting(True, "off: one evolutionary algorithm serves all states")
-    delayed_evaluation: bool = setting(True, "off: a result is only the sign of the next event")
-    fall_back: bool = setting(True, "off: a fitness is never revised")
+    revision: Number = setting(0.38, "the weight of a child's result in its parent's fitness", 0, 1)
+    trust: Number = setting(
+        0.88, "the weight of a child's result in its own fitness; the rest is inherited", 0, 1
+    )
+    depth: Integer = setting(2, "how many later visits count toward a fitness", 0, 100)
+    per_state: bool = setting(True, "whether each state has its own evolutionary algorithm")
+    delayed_evaluation: bool = setting(
+        True, "whether the paper's equations score a visit, and not just the sign of the next event"
+    )
+    fall_back: bool = setting(True, "whether a child's result revises its parent's fitness")
 
 
 @dataclass

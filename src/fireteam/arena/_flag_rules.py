@@ -7,23 +7,27 @@ from fireteam.storage._settings import Integer, Number, Settings, setting
 
 
 class Flags(Settings):
-    respawn: Integer = setting(300, "updates until the dead return at their base", 1, MAX_UPDATES)
-    return_after: Integer = setting(1800, "updates until a dropped flag goes home", 1, MAX_UPDATES)
-    range: Number = setting(10, "of a touch, beyond the radius", 10, FAR)
+    respawn: Integer = setting(
+        300, "the updates until the dead return at their base", 1, MAX_UPDATES
+    )
+    return_after: Integer = setting(
+        1800, "the updates until a dropped flag goes home", 1, MAX_UPDATES
+    )
+    range: Number = setting(10, "how far beyond its radius an agent can touch a flag", 10, FAR)
     base_range: Number = setting(150, "how far from a stand its guards and raiders go", 1, FAR)
-    close_range: Number = setting(60, "how near they keep to a stand or a carrier", 1, FAR)
+    close_range: Number = setting(60, "how near agents keep to a stand or a carrier", 1, FAR)
 
 
 class Squad(Side):
-    size: Integer = setting(4, "agents on each side", 1, MAX_AGENTS // 2)
+    size: Integer = setting(4, "the number of agents on each side", 1, MAX_AGENTS // 2)
 
 
 class FlagRules(OrderRules, Mechanics):
     """The rules of capture the flag, which are the same for both sides."""
 
     fov: Number = setting(180, "the field of view, in degrees", 1, 360)
-    view: Number = setting(350, "the viewing distance", 1, FAR)
-    friendly_fire: bool = setting(False, "shots hurt allies too")
+    view: Number = setting(350, "how far the agents see", 1, FAR)
+    friendly_fire: bool = setting(False, "whether shots hurt allies too")
     team: Squad = Squad()
     flags: Flags = Flags()
 
@@ -31,8 +35,10 @@ class FlagRules(OrderRules, Mechanics):
 class ShortMatchRules(FlagRules):
     """A match that is won, lost or drawn."""
 
-    capture_limit: Integer = setting(2, "captures by one side that win the match", 1, 1000)
-    max_updates: Integer = setting(7200, "after which the side ahead wins", 1, MAX_UPDATES)
+    capture_limit: Integer = setting(2, "the captures by one side that win the match", 1, 1000)
+    max_updates: Integer = setting(
+        7200, "the updates after which the side that is ahead wins", 1, MAX_UPDATES
+    )
 
 
 def for_two_sides(rules: FlagRules) -> Rules:

@@ -31,12 +31,14 @@ _Rectangle = Annotated[
 
 
 class Walls(Settings):
-    rectangles: tuple[_Rectangle, ...] = setting((), "solid: [x, y, width, height]")
+    rectangles: tuple[_Rectangle, ...] = setting(
+        (), "the solid rectangles, each as [x, y, width, height]"
+    )
     polygons: tuple[Annotated[tuple[Point, ...], pydantic.Field(min_length=3)], ...] = setting(
-        (), "solid: a list of corners"
+        (), "the solid polygons, each as a list of corners"
     )
     lines: tuple[Annotated[tuple[Point, ...], pydantic.Field(min_length=2)], ...] = setting(
-        (), "thin: a list of points"
+        (), "the thin walls, each as a list of points"
     )
 
     def solids(self) -> list[tuple[Point, ...]]:
@@ -57,9 +59,13 @@ class Walls(Settings):
 
 
 class Base(Settings):
-    starts: tuple[Point, ...] = pydantic.Field(min_length=1, max_length=100)
-    facing: Point | None = setting(None, "a direction, [x, y], with y pointing down")
-    flag: Point | None = setting(None, "its stand, for capture the flag")
+    starts: Annotated[tuple[Point, ...], pydantic.Field(min_length=1, max_length=100)] = setting(
+        ..., "the places where the side's agents start, each as [x, y]"
+    )
+    facing: Point | None = setting(
+        None, "the direction that the side faces at first, as [x, y]; y points down"
+    )
+    flag: Point | None = setting(None, "the place of the side's flag, for capture the flag")
 
     @pydantic.field_validator("facing")
     @classmethod
@@ -70,10 +76,10 @@ class Base(Settings):
 
 
 class ItemPlaces(Settings):
-    health: tuple[Point, ...] = ()
-    shotgun: tuple[Point, ...] = ()
-    rockets: tuple[Point, ...] = ()
-    railgun: tuple[Point, ...] = ()
+    health: tuple[Point, ...] = setting((), "the places of the health packs")
+    shotgun: tuple[Point, ...] = setting((), "the places of the shotguns")
+    rockets: tuple[Point, ...] = setting((), "the places of the rocket launchers")
+    railgun: tuple[Point, ...] = setting((), "the places of the railguns")
 
     def listed(self) -> list[tuple[str, Point]]:
         """Return each item's kind and place, in the order that the engine numbers them."""
@@ -83,15 +89,19 @@ class ItemPlaces(Settings):
 class Layout(PublicSettings):
     """What a map holds. `Map` adds the reading of files, whose readers make one of these."""
 
-    name: str = pydantic.Field("custom", max_length=1000)
-    width: Number = setting(..., "pixels", 1, MAX_EXTENT)
-    height: Number = setting(..., "", 1, MAX_EXTENT)
-    node_spacing: Number = setting(20, "of the navigation grid", 1, MAX_EXTENT)
+    name: Annotated[str, pydantic.Field(max_length=1000)] = setting(
+        "custom", "the map's name in messages"
+    )
+    width: Number = setting(..., "the map's width", 1, MAX_EXTENT)
+    height: Number = setting(..., "the map's height", 1, MAX_EXTENT)
+    node_spacing: Number = setting(
+        20, "the distance between the nodes of the navigation grid", 1, MAX_EXTENT
+    )
     exploring_range: Number | None = setting(
-        None, "explorers keep within this walk of the place midway between the sides", 1, 10**6
+        None, "how far explorers walk from the place midway between the sides", 1, 10**6
     )
     max_updates: Integer | None = setting(
-        None, "raises the scenario's default to this", 1, MAX_UPDATES
+        None, "a longer game than the scenario's default, for a large map", 1, MAX_UPDATES
     )
     team: Base
     enemy: Base

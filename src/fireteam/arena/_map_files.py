@@ -24,8 +24,8 @@ _NAMED_LEVEL = re.compile(r"(.*\.(?:ldtk|json))#([^/\\]+)", re.IGNORECASE)
 class LevelOptions(Settings):
     """How to read a level. They are used up in the reading, since a `Map` is complete."""
 
-    walls: tuple[str, ...] = setting((), "the solid layers, or kinds in them")
-    scale: Number | None = setting(None, "the arena's pixels to one of the map's", 0.001, 1000)
+    walls: tuple[str, ...] = setting((), "the solid layers of a level, or kinds of tile in them")
+    scale: Number | None = setting(None, "the arena's pixels for each of the map's", 0.001, 1000)
 
     @pydantic.field_validator("walls", mode="before")
     @classmethod

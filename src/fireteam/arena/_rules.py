@@ -23,13 +23,19 @@ _Weapon = Annotated[Literal["blaster", "shotgun", "rockets", "railgun"], AnyCase
 class AgentClass(Settings):
     """Agents of one kind. What a class leaves out is as for the rest of its side."""
 
-    name: Annotated[str, AnyCase, pydantic.AfterValidator(checked_name)]
-    count: Integer = setting(1, "agents", 0, MAX_AGENTS - 1)
-    health: Integer | None = setting(None, "at the start and at most", 1, MAX_HEALTH)
-    speed: Number | None = setting(None, "pixels an update", 0.01, 100)
-    sight: Number | None = setting(None, "its viewing distance", 0, FAR)
-    weapon: _Weapon | None = setting(None, "held at the start, with unlimited rounds")
-    heals: Integer = setting(0, "health given to an ally in each period", 0, MAX_HEALTH)
+    name: Annotated[str, AnyCase, pydantic.AfterValidator(checked_name)] = setting(
+        ..., "the class's name, which its tree has too"
+    )
+    count: Integer = setting(1, "the number of agents in the class", 0, MAX_AGENTS - 1)
+    health: Integer | None = setting(
+        None, "the health that each starts with, and cannot exceed", 1, MAX_HEALTH
+    )
+    speed: Number | None = setting(None, "the top speed of each, in pixels an update", 0.01, 100)
+    sight: Number | None = setting(None, "how far each sees", 0, FAR)
+    weapon: _Weapon | None = setting(None, "the weapon that each starts with, which never runs out")
+    heals: Integer = setting(
+        0, "the health that each gives an ally in a period of healing", 0, MAX_HEALTH
+    )
 
 
 class Member(NamedTuple):
@@ -44,11 +50,17 @@ class Member(NamedTuple):
 
 
 class Side(Settings):
-    size: Integer = setting(5, "agents, unless there are classes", 1, MAX_AGENTS - 1)
-    health: Integer = setting(50, "of each agent, at the start and at most", 1, MAX_HEALTH)
-    weapon: _Weapon = setting("blaster", "held at the start, with unlimited rounds")
+    size: Integer = setting(5, "the number of agents, unless there are classes", 1, MAX_AGENTS - 1)
+    health: Integer = setting(
+        50, "the health that each agent starts with, and cannot exceed", 1, MAX_HEALTH
+    )
+    weapon: _Weapon = setting(
+        "blaster", "the weapon that each agent starts with, which never runs out"
+    )
     classes: tuple[AgentClass, ...] = setting(
-        (), 'such as [{name = "medic", count = 1, heals = 5}]; also health, speed, sight, weapon'
+        (),
+        'the kinds of agent, such as [{name = "medic", count = 1, heals = 5}]; each may also set '
+        "health, speed, sight and weapon",
     )
 
     @pydantic.field_validator("classes", mode="before")
@@ -84,84 +96,119 @@ class Side(Settings):
 
 
 class Periods(Settings):
-    looking: Integer = setting(15, "updates between looks", 1, MAX_UPDATES)
-    targeting: Integer = setting(30, "between choices of a target", 1, MAX_UPDATES)
-    appraisal: Integer = setting(15, "between choices of a goal", 1, MAX_UPDATES)
-    weapon_choice: Integer = setting(30, "between choices of a weapon", 1, MAX_UPDATES)
-    item_check: Integer = setting(8, "between tries to pick something up", 1, MAX_UPDATES)
+    looking: Integer = setting(15, "the updates between looks", 1, MAX_UPDATES)
+    targeting: Integer = setting(30, "the updates between choices of a target", 1, MAX_UPDATES)
+    appraisal: Integer = setting(15, "the updates between choices of a goal", 1, MAX_UPDATES)
+    weapon_choice: Integer = setting(30, "the updates between choices of a weapon", 1, MAX_UPDATES)
+    item_check: Integer = setting(8, "the updates between tries to pick up an item", 1, MAX_UPDATES)
 
 
 class Movement(Settings):
-    radius: Number = setting(8, "of an agent's body", 1, 100)
-    mass: Number = setting(1, "force over mass is the change of velocity", 0.01, 1000)
-    top_speed: Number = setting(1, "pixels an update", 0.01, 100)
-    max_force: Number = setting(1, "shared by walls, separation and travel, in that order", 0, 1000)
-    braking: Number = setting(0.8, "share of velocity kept when there is no force", 0, 1)
-    wall_weight: Number = setting(10, "force for each pixel of feeler through a wall", 0, 1000)
-    front_feeler: Number = setting(20, "its length for each unit of speed", 0, 200)
-    side_feeler: Number = setting(10, "length of the other two", 0, 200)
-    feeler_angle: Number = setting(math.pi / 4, "between front and side feelers", 0, math.pi)
-    separation_weight: Number = setting(10, "force at a distance of 1", 0, 1000)
-    separation_range: Number = setting(15, "beyond the radius", 0, FAR)
-    seek_weight: Number = setting(0.5, "on the way", 0, 1000)
-    arrive_weight: Number = setting(1, "on the last leg", 0, 1000)
-    arrive_distance: Number = setting(0.6, "over which an agent slows from speed 1", 0.01, FAR)
-    reach: Number = setting(10, "a point this near has been reached", 1, 1000)
-    dodge_step: Number = setting(24, "length of one sidestep", 1, 1000)
-    patience: Number = setting(30, "pixels' worth of waiting at a corner before a detour", 1, FAR)
+    radius: Number = setting(8, "the radius of an agent's body", 1, 100)
+    mass: Number = setting(1, "an agent's mass, which divides the force on it", 0.01, 1000)
+    top_speed: Number = setting(1, "the top speed, in pixels an update", 0.01, 100)
+    max_force: Number = setting(
+        1, "the most force, which walls, separation and travel use up in that order", 0, 1000
+    )
+    braking: Number = setting(0.8, "the share of velocity kept when there is no force", 0, 1)
+    wall_weight: Number = setting(10, "the force for each pixel of feeler in a wall", 0, 1000)
+    front_feeler: Number = setting(20, "the front feeler's length for each unit of speed", 0, 200)
+    side_feeler: Number = setting(10, "the length of the two side feelers", 0, 200)
+    feeler_angle: Number = setting(
+        math.pi / 4, "the angle between the front feeler and each side feeler", 0, math.pi
+    )
+    separation_weight: Number = setting(10, "the force between agents who are 1 apart", 0, 1000)
+    separation_range: Number = setting(
+        15, "how far beyond its radius an agent pushes others away", 0, FAR
+    )
+    seek_weight: Number = setting(0.5, "the weight of the force toward a waypoint", 0, 1000)
+    arrive_weight: Number = setting(1, "the weight of the force on a path's last leg", 0, 1000)
+    arrive_distance: Number = setting(
+        0.6, "the distance over which an agent slows from a speed of 1", 0.01, FAR
+    )
+    reach: Number = setting(10, "the distance within which a point counts as reached", 1, 1000)
+    dodge_step: Number = setting(24, "the length of one sidestep", 1, 1000)
+    patience: Number = setting(
+        30,
+        "how long an agent waits at a corner before a detour, as the pixels it could have walked",
+        1,
+        FAR,
+    )
 
 
 class Senses(Settings):
-    memory: Integer = setting(300, "updates until an agent is forgotten", 0, MAX_UPDATES)
-    damage_window: Integer = setting(300, "for recent_damage_inflicted", 1, MAX_DAMAGE_WINDOW)
-    similar_facing: Number = setting(math.pi / 4, "for similar_ally_facing", 0, math.pi)
-    behind_distance: Number = setting(50, "for position_behind_enemy", 0, FAR)
+    memory: Integer = setting(300, "the updates until an agent is forgotten", 0, MAX_UPDATES)
+    damage_window: Integer = setting(
+        300, "the updates that recent_damage_inflicted covers", 1, MAX_DAMAGE_WINDOW
+    )
+    similar_facing: Number = setting(
+        math.pi / 4, "the widest angle at which similar_ally_facing is true", 0, math.pi
+    )
+    behind_distance: Number = setting(50, "how far back position_behind_enemy lies", 0, FAR)
 
 
 class Aim(Settings):
-    reaction: Integer = setting(12, "updates a target must be in view", 0, MAX_UPDATES)
-    persistence: Integer = setting(60, "updates to keep aiming once it is lost", 0, MAX_UPDATES)
-    turn_rate: Number = setting(0.2, "greatest turn in an update", 0, math.pi)
-    tolerance: Number = setting(0.01, "greatest error at which an agent fires", 0.0001, math.pi)
-    noise: Number = setting(0, "greatest random error of a shot", 0, math.pi)
-    scan_rate: Number = setting(0.2, "turn in an update while cautious", 0, math.pi)
+    reaction: Integer = setting(
+        12, "the updates for which a target must be in view before a shot", 0, MAX_UPDATES
+    )
+    persistence: Integer = setting(
+        60, "the updates for which an agent aims at a lost target", 0, MAX_UPDATES
+    )
+    turn_rate: Number = setting(0.2, "the greatest turn in an update", 0, math.pi)
+    tolerance: Number = setting(
+        0.01, "the greatest error of aim at which an agent fires", 0.0001, math.pi
+    )
+    noise: Number = setting(0, "the greatest random error of a shot", 0, math.pi)
+    scan_rate: Number = setting(0.2, "the turn in each update of a cautious agent", 0, math.pi)
 
 
 class Items(Settings):
-    range: Number = setting(10, "of a pick-up, beyond the radius", 0, FAR)
-    health: Integer = setting(25, "in a pack", 0, MAX_HEALTH)
-    rounds: Integer = setting(15, "in a weapon", 0, _MAX_ROUNDS)
-    max_rounds: Integer = setting(50, "carried for each weapon", 1, _MAX_ROUNDS)
-    health_respawn: Integer = setting(600, "updates until a pack returns", 1, MAX_UPDATES)
-    weapon_respawn: Integer = setting(900, "updates until a weapon returns", 1, MAX_UPDATES)
+    range: Number = setting(10, "how far beyond its radius an agent picks up items", 0, FAR)
+    health: Integer = setting(25, "the health in a pack", 0, MAX_HEALTH)
+    rounds: Integer = setting(15, "the rounds that come with a weapon", 0, _MAX_ROUNDS)
+    max_rounds: Integer = setting(50, "the most rounds carried for each weapon", 1, _MAX_ROUNDS)
+    health_respawn: Integer = setting(600, "the updates until a pack returns", 1, MAX_UPDATES)
+    weapon_respawn: Integer = setting(900, "the updates until a weapon returns", 1, MAX_UPDATES)
 
 
 class Healing(Settings):
-    range: Number = setting(60, "between the centres of a healer and its patient", 0, FAR)
-    period: Integer = setting(30, "updates between treatments", 1, MAX_UPDATES)
+    range: Number = setting(
+        60, "the most distance between the centres of a healer and its patient", 0, FAR
+    )
+    period: Integer = setting(30, "the updates between treatments", 1, MAX_UPDATES)
 
 
 class Teamwork(Settings):
-    near: Number = setting(200, "for allies_near and enemies_near", 0, FAR)
-    close: Number = setting(40, "how near guard_ally and regroup go", 1, FAR)
-    slack: Number = setting(20, "by which keep_distance may be off", 0, FAR)
+    near: Number = setting(
+        200, "the distance within which allies_near and enemies_near count", 0, FAR
+    )
+    close: Number = setting(40, "how near guard_ally and regroup take an agent", 1, FAR)
+    slack: Number = setting(20, "how far keep_distance may be off", 0, FAR)
     cover_range: Number = setting(140, "how far take_cover looks for a place", 1, FAR)
-    signal_span: Integer = setting(120, "updates for which a signal stays raised", 1, MAX_UPDATES)
+    signal_span: Integer = setting(
+        120, "the updates for which a signal stays raised", 1, MAX_UPDATES
+    )
 
 
 class Gun(Settings):
-    reload: Integer = setting(60, "updates between shots", 1, MAX_UPDATES)
-    speed: Number = setting(math.inf, "of a projectile; inf is instant", 0.01)
-    damage: Integer = setting(1, "by each projectile", 0, MAX_HEALTH)
-    pellets: Integer = setting(1, "projectiles in a shot", 1, 50)
-    spread: Number = setting(0, "greatest deviation of each", 0, math.pi)
-    pierces: bool = setting(False, "whether it goes on through agents")
-    blast_damage: Integer = setting(0, "to all in range of the burst", 0, MAX_HEALTH)
-    blast_range: Number = setting(0, "beyond the radius", 0, FAR)
-    fuse: Number = setting(0, "it bursts this near the aim point", 0, FAR)
-    sound_range: Number = setting(150, "beyond the radius", 0, FAR)
-    okay_rounds: Number = setting(15, "peak of 'okay' in weapon choice", 0.01, _MAX_ROUNDS)
-    loads_rounds: Number = setting(30, "peak of 'loads'", 0.01, _MAX_ROUNDS)
+    reload: Integer = setting(60, "the updates between shots", 1, MAX_UPDATES)
+    speed: Number = setting(math.inf, "a projectile's pixels an update; inf is instant", 0.01)
+    damage: Integer = setting(1, "the damage done by each projectile", 0, MAX_HEALTH)
+    pellets: Integer = setting(1, "the projectiles in a shot", 1, 50)
+    spread: Number = setting(0, "the greatest angle by which a projectile strays", 0, math.pi)
+    pierces: bool = setting(False, "whether a projectile goes on through agents")
+    blast_damage: Integer = setting(0, "the damage to all in range of a burst", 0, MAX_HEALTH)
+    blast_range: Number = setting(
+        0, "how far beyond an agent's radius a burst still hurts it", 0, FAR
+    )
+    fuse: Number = setting(0, "how near the aim point a projectile bursts", 0, FAR)
+    sound_range: Number = setting(150, "how far beyond its radius an agent hears a shot", 0, FAR)
+    okay_rounds: Number = setting(
+        15, "the rounds at which weapon choice's 'okay' peaks", 0.01, _MAX_ROUNDS
+    )
+    loads_rounds: Number = setting(
+        30, "the rounds at which weapon choice's 'loads' peaks", 0.01, _MAX_ROUNDS
+    )
 
     @pydantic.model_validator(mode="after")
     def _check_order(self) -> Self:
@@ -187,12 +234,12 @@ class Weapons(Settings):
 
 
 class WeaponChoice(Settings):
-    close: Number = setting(25, "peak of the fuzzy distance 'close'", 0, FAR)
-    medium: Number = setting(150, "peak of 'medium'", 0, FAR)
-    far: Number = setting(300, "peak of 'far'", 0, FAR)
-    undesirable: Number = setting(12.5, "score of that outcome", 0, 1000)
-    desirable: Number = setting(50, "likewise", 0, 1000)
-    very_desirable: Number = setting(87.5, "likewise", 0, 1000)
+    close: Number = setting(25, "the distance at which the fuzzy set 'close' peaks", 0, FAR)
+    medium: Number = setting(150, "the distance at which 'medium' peaks", 0, FAR)
+    far: Number = setting(300, "the distance at which 'far' peaks", 0, FAR)
+    undesirable: Number = setting(12.5, "the score of an undesirable weapon", 0, 1000)
+    desirable: Number = setting(50, "the score of a desirable weapon", 0, 1000)
+    very_desirable: Number = setting(87.5, "the score of a very desirable weapon", 0, 1000)
 
     @pydantic.model_validator(mode="after")
     def _check_order(self) -> Self:
@@ -203,10 +250,10 @@ class WeaponChoice(Settings):
 
 class Script(Settings):
     explore: Number = setting(0.5, "the score that the enemy's other goals must beat", 0, 1000)
-    min_bias: Number = setting(0.5, "the least of a goal's bias, drawn each game", 0, 1000)
-    max_bias: Number = setting(1.5, "the most", 0, 1000)
-    near: Number = setting(50, "an item counts as at least this far away", 1, FAR)
-    far: Number = setting(500, "and is ignored from this far", 1, FAR)
+    min_bias: Number = setting(0.5, "the least bias of a goal, drawn for each game", 0, 1000)
+    max_bias: Number = setting(1.5, "the greatest bias of a goal", 0, 1000)
+    near: Number = setting(50, "the distance that any nearer item counts as", 1, FAR)
+    far: Number = setting(500, "the distance from which an item is ignored", 1, FAR)
 
     @pydantic.model_validator(mode="after")
     def _check_order(self) -> Self:
@@ -249,12 +296,14 @@ class Mechanics(Settings):
 class Rules(Mechanics):
     """The numbers of the game of a team against an enemy, apart from its map."""
 
-    fov: Number = setting(180, "both sides' field of view, in degrees", 1, 360)
-    view: Number = setting(200, "the team's viewing distance", 1, FAR)
-    enemy_view_factor: Number = setting(2, "the enemy sees this many times as far", 0, 1000)
-    shared_perception: bool = setting(False, "the team pools what it senses of enemy and items")
-    friendly_fire: bool = setting(True, "shots hurt allies too")
-    max_updates: Integer = setting(5000, "a game this long is a draw", 1, MAX_UPDATES)
+    fov: Number = setting(180, "the field of view of both sides, in degrees", 1, 360)
+    view: Number = setting(200, "how far the team sees", 1, FAR)
+    enemy_view_factor: Number = setting(2, "how many times as far the enemy sees", 0, 1000)
+    shared_perception: bool = setting(
+        False, "whether the team pools what it senses of the enemy and items"
+    )
+    friendly_fire: bool = setting(True, "whether shots hurt allies too")
+    max_updates: Integer = setting(5000, "the updates after which a game is a draw", 1, MAX_UPDATES)
     team: Side = Side()
     enemy: Side = Side(size=1, health=250, weapon="railgun")
 

@@ -30,10 +30,12 @@ class BaseMix(Settings):
     """Lists that take the place of single settings. Each game says what its opponents can be."""
 
     view: tuple[Annotated[Number, pydantic.Field(ge=1, le=FAR)], ...] = setting(
-        (), "several viewing distances; games take all combinations of these lists in turn"
+        (), "the viewing distances to play; games take all combinations of these lists in turn"
     )
-    fov: tuple[Annotated[Number, pydantic.Field(ge=1, le=360)], ...] = setting((), "fields of view")
-    map: tuple[NamedMap, ...] = setting((), "maps")
+    fov: tuple[Annotated[Number, pydantic.Field(ge=1, le=360)], ...] = setting(
+        (), "the fields of view to play"
+    )
+    map: tuple[NamedMap, ...] = setting((), "the maps to play")
     opponent: tuple[Any, ...] = ()
 
     @pydantic.field_validator("*")
@@ -49,7 +51,7 @@ class BaseMix(Settings):
 
 class ArenaSearchSettings(SearchSettings):
     start: NamedTeam | None = setting(None, "a .team file to start from")
-    stop_at: Number | None = setting(None, "a win rate to end at, such as 0.8", 0, 1)
+    stop_at: Number | None = setting(None, "a win rate at which the search ends, such as 0.8", 0, 1)
 
 
 class MixedScenario(ArenaScenario, RunScenario):

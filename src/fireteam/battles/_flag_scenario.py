@@ -17,7 +17,7 @@ from fireteam.trees import Language, Team
 
 
 class FlagMix(BaseMix):
-    opponent: tuple[FlagOpponent, ...] = setting((), "opponents")
+    opponent: tuple[FlagOpponent, ...] = setting((), "the opponents to play")
 
 
 class FlagScenario(MixedScenario, ShortMatchRules):
@@ -41,12 +41,14 @@ class FlagScenario(MixedScenario, ShortMatchRules):
 
     _THEIR_SIDE: ClassVar[str] = "team"
 
-    game: Annotated[Literal["flags"], AnyCase] = setting(FLAGS, "without this, it is a battle")
-    map: NamedMap = setting("canyon", "the field of play")
-    opponent: FlagOpponent = setting(
-        "stock", f"{', '.join(COMMANDERS)}, or a .team, .toml or .json file"
+    game: Annotated[Literal["flags"], AnyCase] = setting(
+        FLAGS, "the game to play; without it, this is a battle"
     )
-    words: Words = setting((), "further sets of words that a search may use: teamwork")
+    map: NamedMap = setting("canyon", "a built-in map's name, or a map's file")
+    opponent: FlagOpponent = setting(
+        "stock", f"the other side: {', '.join(COMMANDERS)}, or a .team, .toml or .json file"
+    )
+    words: Words = setting((), "the further sets of words that a search may use, such as teamwork")
     mix: FlagMix = FlagMix()
     search: ArenaSearchSettings = ArenaSearchSettings()
 

@@ -23,9 +23,11 @@ from fireteam.trees import Language, Team
 class FitnessSettings(Settings):
     """The weights of the paper's fitness, which is reported whatever the objective."""
 
-    enemy_weight: Number = setting(5, "worth of damage done, against health kept", 0, 1e6)
-    time_scaling: Number = setting(4, "a game of full length is worth 1 over this", 1e-6, 1e12)
-    length_factor: Number = setting(LENGTH_FACTOR, "this many nodes cost 1", 1e-6, 1e12)
+    enemy_weight: Number = setting(5, "the worth of damage done, beside health kept", 0, 1e6)
+    time_scaling: Number = setting(4, "the divisor of the reward for a long game", 1e-6, 1e12)
+    length_factor: Number = setting(
+        LENGTH_FACTOR, "the number of nodes that cost 1 in fitness", 1e-6, 1e12
+    )
 
 
 def paper_fitness(totals: Totals, rules: Rules, weights: FitnessSettings) -> Any:
@@ -64,7 +66,7 @@ def _share(health: int, totals: Totals, side: Side) -> float:
 
 
 class Mix(BaseMix):
-    opponent: tuple[Opponent, ...] = setting((), "opponents")
+    opponent: tuple[Opponent, ...] = setting((), "the opponents to play")
 
 
 class Scenario(MixedScenario, Rules):
@@ -90,9 +92,11 @@ class Scenario(MixedScenario, Rules):
 
     _STUDY: ClassVar[Mapping[str, Any]] = {"vary": PAPER_GRID, "search": {"method": "paper"}}
 
-    map: NamedMap = setting("open", "the field of play")
+    map: NamedMap = setting("open", "a built-in map's name, or a map's file")
     opponent: Opponent = setting(SCRIPT, "what drives the enemy: script, or a .team file")
-    words: Words = setting((), "sets of words that a search may use beside the paper's: teamwork")
+    words: Words = setting(
+        (), "the sets of words that a search may use beside the paper's, such as teamwork"
+    )
     objective: Annotated[Literal["wins", "paper"], AnyCase] | None = setting(
         None, "what the search strives for: wins (race's default) or paper (the paper's fitness)"
     )

@@ -154,19 +154,32 @@ class ExternalGame(RunScenario):
         "known_errors",
     }
 
-    command: _Command | None = setting(None, "starts the game, without a window")
-    watch_command: _Command | None = setting(None, "starts the game for a person to watch")
-    play: _Function | None = setting(None, "a Python function, in place of a command")
-    opponent: _Team | None = setting(None, "a .team file, for a game of two teams")
-    folder: _Folder = setting(".", "where the game is")
-    file: str | None = setting(None, "the game file in that folder, in a copy that a run keeps")
-    time_limit: Number = setting(60, "seconds for one game", _LEAST_SECONDS, _MOST_SECONDS)
-    start_limit: Number = setting(30, "seconds to say hello", _LEAST_SECONDS, _MOST_SECONDS)
-    known_errors: tuple[_Text, ...] = setting((), "parts of the text of errors that are harmless")
-    validation_games: Integer | None = setting(
-        None, "that judge a team; 1000 or, after a search, a fifth of its budget", 1, MAX_GAMES
+    command: _Command | None = setting(None, "the command that starts the game without a window")
+    watch_command: _Command | None = setting(
+        None, "the command that starts the game for a person to watch"
     )
-    rules_version: Integer | str = setting(1, "raise it after an edit that fireteam cannot see")
+    play: _Function | None = setting(
+        None, "a Python function, as FILE.py:NAME, in place of a command"
+    )
+    opponent: _Team | None = setting(None, "the other side's .team file, in a game of two teams")
+    folder: _Folder = setting(".", "the game's folder")
+    file: str | None = setting(None, "the game file's name, which only a run's copy needs")
+    time_limit: Number = setting(
+        60, "the most seconds that one game may take", _LEAST_SECONDS, _MOST_SECONDS
+    )
+    start_limit: Number = setting(
+        30, "the most seconds that the game may take to start", _LEAST_SECONDS, _MOST_SECONDS
+    )
+    known_errors: tuple[_Text, ...] = setting((), "the harmless errors, each as a part of its text")
+    validation_games: Integer | None = setting(
+        None,
+        "the games that judge a team; by default 1000 or, after a search, a fifth of its budget",
+        1,
+        MAX_GAMES,
+    )
+    rules_version: Integer | str = setting(
+        1, "a number to raise after an edit that fireteam cannot see"
+    )
     team: TeamSettings = TeamSettings()
     language: _Language = setting(..., "the words of the game")
     search: _SearchSettings = _SearchSettings()

@@ -45,8 +45,8 @@ def adapt(
     opponent: Annotated[
         list[str] | None,
         typer.Option(
-            help="Theirs, likewise. With --playbook, any opponent of the game: repeat it for "
-            "several, who take turns. [default: stock, or the scenario's]"
+            help="The other side's commander, as for --learner. With --playbook it is any opponent "
+            "of the game, and several take turns. [default: stock, or the scenario's]"
         ),
     ] = None,
     playbook: Annotated[
@@ -58,7 +58,8 @@ def adapt(
         ),
     ] = None,
     change_every: Annotated[
-        int | None, typer.Option(help="With --playbook, each opponent's rounds. [default: 30]")
+        int | None,
+        typer.Option(help="With --playbook, the rounds in each opponent's turn. [default: 30]"),
     ] = None,
     variety: Annotated[
         float | None,
@@ -66,20 +67,31 @@ def adapt(
     ] = None,
     by_state: Annotated[
         bool,
-        typer.Option("--by-state", help="With --playbook, a play for each state of the flags."),
+        typer.Option(
+            "--by-state", help="With --playbook, choose a play for each state of the flags."
+        ),
     ] = False,
     target_share: Annotated[
         float | None,
-        typer.Option(help="Aim for this share, such as 0.5. Without --playbook it implies bayes."),
+        typer.Option(
+            help="The share of the captures or rounds to aim for, such as 0.5. "
+            "Without --playbook it implies --learner bayes."
+        ),
     ] = None,
     captures: Annotated[
         int | None,
         typer.Option(
-            "--captures", "--rounds", help="In each run. [default: 300 captures, or 120 rounds]"
+            "--captures",
+            "--rounds",
+            help="The length of each run. [default: 300 captures, or 120 rounds]",
         ),
     ] = None,
-    runs: Annotated[int | None, typer.Option(help="On alternate sides. [default: 10]")] = None,
-    team_size: Annotated[int | None, typer.Option(help="Agents a side. [default: 4]")] = None,
+    runs: Annotated[
+        int | None, typer.Option(help="The number of runs, which alternate sides. [default: 10]")
+    ] = None,
+    team_size: Annotated[
+        int | None, typer.Option(help="The number of agents on each side. [default: 4]")
+    ] = None,
     out: Annotated[
         Path | None,
         typer.Option(help="A new folder for each run's captures, decisions and learner."),
@@ -102,23 +114,24 @@ def adapt(
         str | None,
         typer.Option(
             "--map",
-            help="canyon (the default), forts, yard, or a map file. In OpenArena, one of its own, "
-            "by default ctf_gate1, or open_field.",
+            help="The map: canyon, forts, yard or a file. In OpenArena it is one of that game's, "
+            "or open_field. [default: canyon, or ctf_gate1]",
         ),
     ] = None,
     walls: Walls = None,
     scale: Scale = None,
     view: Annotated[
-        float | None, typer.Option(help="In the arena, in pixels. [default: 350]")
+        float | None, typer.Option(help="How far the arena's agents see, in pixels. [default: 350]")
     ] = None,
     fov: Annotated[
         float | None, typer.Option(help="The arena's field of view, in degrees. [default: 180]")
     ] = None,
     skill: Annotated[
-        float | None, typer.Option(help="Of OpenArena's bots, from 1 to 5. [default: 4]")
+        float | None, typer.Option(help="The skill of OpenArena's bots, from 1 to 5. [default: 4]")
     ] = None,
     order_delay: Annotated[
-        float | None, typer.Option(help="Seconds from a flag change to orders. [default: 3]")
+        float | None,
+        typer.Option(help="The seconds from a change of the flags to new orders. [default: 3]"),
     ] = None,
     live: Annotated[
         bool,
@@ -129,12 +142,15 @@ def adapt(
     ] = False,
     listen: Annotated[
         str | None,
-        typer.Option(metavar="ADDRESS", help="For --live. [default: 127.0.0.1:27960]"),
+        typer.Option(
+            metavar="ADDRESS",
+            help="The address on which --live listens. [default: 127.0.0.1:27960]",
+        ),
     ] = None,
     threads: options.Threads = None,
     as_json: options.Json = False,
 ) -> None:
-    """Play capture the flag, while a learner adapts its team's roles. Or try a playbook."""
+    """Let a learner adapt a team's roles at capture the flag, or call a playbook's plays."""
     if live and resume:
         raise InputError("--resume does not go with --live, which always goes on from its folder")
     if resume and not out and scenario_file and scenario_file.is_dir():

@@ -56,9 +56,11 @@ _EXAMPLES: dict[Callable[..., None], str] = {
     _init.init: "scenario.toml",
 }
 for _command, _example in _EXAMPLES.items():
-    app.command(epilog=f"Example: fireteam {_command.__name__} {_example}")(
-        with_groups_spread(_command)
-    )
+    app.command(
+        # Without this, the list of commands would cut each summary off at the end of its line.
+        short_help=(_command.__doc__ or "").partition("\n")[0],
+        epilog=f"Example: fireteam {_command.__name__} {_example}",
+    )(with_groups_spread(_command))
 
 
 def _print_version(wanted: bool) -> None:

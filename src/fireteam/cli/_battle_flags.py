@@ -37,15 +37,18 @@ Walls = Annotated[
 ]
 Scale = Annotated[
     float | None,
-    typer.Option(metavar="FACTOR", help="Multiplies a level's size. [default: so that agents fit]"),
+    typer.Option(
+        metavar="FACTOR", help="The factor on a level's size. [default: so that agents fit]"
+    ),
 ]
 
 
 def _opponents(repeating: str) -> Any:
     return typer.Option(
         metavar="TEAM",
-        help="A .team file to drive the enemy, script or, at flags, a commander such as veteran. "
-        f"Repeat this, --map, --view or --fov to {repeating}. [default: script; stock at flags]",
+        help="What drives the enemy: script, a .team file or, at flags, a commander such as "
+        f"veteran. Repeat this, --map, --view or --fov to {repeating}. "
+        "[default: script; stock at flags]",
     )
 
 
@@ -58,13 +61,14 @@ class BattleFlags:
             "--map",
             metavar="MAP",
             parser=_single,
-            help="open, pillars, rooms, or a TOML, Tiled, LDtk or Raven file. [default: open]",
+            help="The map: open, pillars, rooms, or a TOML, Tiled, LDtk or Raven file. "
+            "[default: open]",
         ),
     ] = None
     walls: Walls = None
     scale: Scale = None
     view: Annotated[
-        list[float] | None, _numbers("PIXELS", "The team's viewing distance. [default: 200]")
+        list[float] | None, _numbers("PIXELS", "How far the team sees. [default: 200]")
     ] = None
     fov: Annotated[list[float] | None, _numbers("DEGREES", "The field of view. [default: 180]")] = (
         None
@@ -74,7 +78,7 @@ class BattleFlags:
         bool | None,
         typer.Option(
             "--shared-perception/--no-shared-perception",
-            help="Team mates pool what they sense. [default: off]",
+            help="Let team mates pool what they sense. [default: off]",
             show_default=False,
         ),
     ] = None
@@ -91,10 +95,11 @@ class BattleFlags:
 @dataclass(frozen=True)
 class StudyFlags(BattleFlags):
     view: Annotated[
-        list[float] | None, _numbers("PIXELS", "Viewing distances. [default: 50, 200, 350, 500]")
+        list[float] | None,
+        _numbers("PIXELS", "The viewing distances to study. [default: 50, 200, 350, 500]"),
     ] = None
     fov: Annotated[
-        list[float] | None, _numbers("DEGREES", "Fields of view. [default: 90, 180]")
+        list[float] | None, _numbers("DEGREES", "The fields of view to study. [default: 90, 180]")
     ] = None
     opponent: Annotated[list[str] | None, _opponents("vary it")] = None
 

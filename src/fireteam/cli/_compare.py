@@ -29,7 +29,9 @@ def compare(
     ],
     games: Annotated[
         int | None,
-        typer.Option(help="For each team. [default: 1000, or a game's validation_games]"),
+        typer.Option(
+            help="How many games each team plays. [default: 1000, or a game's validation_games]"
+        ),
     ] = None,
     out: Annotated[Path, typer.Option(help="The page to write.")] = Path("comparison.html"),
     no_open: options.NoOpen = False,
@@ -38,7 +40,7 @@ def compare(
     threads: options.Threads = None,
     as_json: options.Json = False,
 ) -> None:
-    """Did a change help? Compare teams on the same unseen games, or the runs of adapt."""
+    """Compare teams on the same unseen games, or compare the runs of adapt."""
     files = [path for path in given if _is_scenario(path)]
     entries = [path for path in given if path not in files]
     if len(files) > 1:

@@ -18,14 +18,14 @@ def evaluate(
     scenario_file: options.ScenarioFile = None,
     games: Annotated[
         int | None,
-        typer.Option(help="How many to play. [default: 1000, or a game's validation_games]"),
+        typer.Option(help="How many games to play. [default: 1000, or a game's validation_games]"),
     ] = None,
     *,
     battle_flags: BattleFlags,
     threads: options.Threads = None,
     as_json: options.Json = False,
 ) -> None:
-    """Play a team against the enemy, and give its win rate, or its score in your own game."""
+    """Play a team, and give its win rate or, in your own game, its score."""
     team, scenario = read_team_and_scenario(team_file, scenario_file, battle_flags)
     seed, game = battle_flags.seed, scenario._game()
     heading = f"Evaluating {team_file}: {game.describe_games(game.evaluation_seeds(games, seed))}"

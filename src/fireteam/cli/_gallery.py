@@ -21,26 +21,34 @@ class GalleryFlags:
         list[str] | None,
         typer.Option(
             metavar="NAME",
-            help="One that spans the map; give one or two. [default in a battle: range, spread]",
+            help="A measure that is an axis of the map. Give one or two. "
+            "[default in a battle: range, spread]",
         ),
     ] = None
-    cells: Annotated[int | None, typer.Option(help="The most along a measure. [default: 8]")] = None
+    cells: Annotated[
+        int | None, typer.Option(help="The most cells along a measure. [default: 8]")
+    ] = None
     tier: Annotated[
         list[float] | None,
-        typer.Option(metavar="RATE", help="Also find a team with this win rate. Repeatable."),
+        typer.Option(
+            metavar="RATE", help="Also find a team with this win rate. Repeat it for several."
+        ),
     ] = None
     plays: Annotated[
         int | None, typer.Option(help="The most strong teams in the playbook. [default: 4]")
     ] = None
     win_score: Annotated[
         float | None,
-        typer.Option(metavar="SCORE", help="The least that is a win, if the game does not say."),
+        typer.Option(
+            metavar="SCORE", help="The least score that is a win, if the game does not say."
+        ),
     ] = None
     effort: Annotated[
         list[str] | None,
         typer.Option(
             metavar="NAME",
-            help="A measure that is low for an idle team, which no tier gets. Repeatable.",
+            help="A measure that is low for an idle team, so that no tier is one. "
+            "Repeat it for several.",
         ),
     ] = None
 

@@ -26,12 +26,17 @@ def init(
     name: Annotated[
         str, typer.Argument(metavar="[FILE]", help="A new file or, with --engine, a folder.")
     ] = _NAME,
-    for_study: Annotated[bool, typer.Option("--study", help="One for study.")] = False,
-    for_adapt: Annotated[bool, typer.Option("--adapt", help="One for adapt.")] = False,
+    for_study: Annotated[
+        bool, typer.Option("--study", help="Write a file for fireteam study.")
+    ] = False,
+    for_adapt: Annotated[
+        bool, typer.Option("--adapt", help="Write a file for fireteam adapt.")
+    ] = False,
     game: Annotated[
         str | None,
         typer.Option(
-            help=f"{FLAGS}, for trees at capture the flag; or for adapt, {' or '.join(GAMES)}."
+            help=f"The game: {FLAGS} for trees at capture the flag, "
+            f"or {' or '.join(GAMES)} for adapt."
         ),
     ] = None,
     engine: Annotated[

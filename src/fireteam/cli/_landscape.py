@@ -37,8 +37,8 @@ def landscape(
             metavar="TEAM", help="The best known team. [default: the folder's, or a new run's]"
         ),
     ] = None,
-    samples: Annotated[int, typer.Option(help="Teams to sample.")] = 500,
-    mutants: Annotated[int, typer.Option(help="Of each team.")] = 4,
+    samples: Annotated[int, typer.Option(help="How many teams to sample.")] = 500,
+    mutants: Annotated[int, typer.Option(help="How many mutants of each team play.")] = 4,
     out: Annotated[Path, typer.Option(help="The page to write.")] = Path("landscape.html"),
     no_open: options.NoOpen = False,
     *,

@@ -24,26 +24,36 @@ ScenarioFile = Annotated[
         help="A scenario file, or your own game's game.toml. Flags override its settings.",
     ),
 ]
-Seed = Annotated[int | None, typer.Option(help="Fixes all that is random. [default: 0]")]
+Seed = Annotated[
+    int | None, typer.Option(help="The number that fixes all that is random. [default: 0]")
+]
 Threads = Annotated[
-    int | None, typer.Option(help="Changes the time taken, never the result. [default: all cores]")
+    int | None,
+    typer.Option(
+        help="How many games to play at once. It never changes the result. [default: all cores]"
+    ),
 ]
 Scheduler = Annotated[
     str | None,
-    typer.Option(metavar="ADDRESS", help="A Dask scheduler. [default: this machine's cores]"),
+    typer.Option(
+        metavar="ADDRESS",
+        help="A Dask scheduler whose workers play the games. [default: this machine plays]",
+    ),
 ]
 LanguageName = Annotated[
     str | None,
     typer.Option(
         "--language",
         metavar="GAME",
-        help="Your game's game.toml, or its Language as MODULE:NAME or FILE.py:NAME, which is run. "
-        "[default: the arena's]",
+        help="Your game's folder or game.toml, or its Language as MODULE:NAME or FILE.py:NAME, "
+        "which is run. [default: that of the file's folder, or else the arena's]",
     ),
 ]
 Game = Annotated[
     str | None,
-    typer.Option(help=f"Of capture the flag: {' or '.join(GAMES)}. [default: {DEFAULT_GAME}]"),
+    typer.Option(
+        help=f"Where to play capture the flag: {' or '.join(GAMES)}. [default: {DEFAULT_GAME}]"
+    ),
 ]
 NoOpen = Annotated[bool, typer.Option("--no-open", help="Do not open the page in a browser.")]
 Json = Annotated[bool, typer.Option("--json", help="Print the result as one JSON object.")]

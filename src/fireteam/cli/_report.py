@@ -12,7 +12,12 @@ from fireteam.cli._progress import progress_display
 
 
 def report(
-    folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="Of evolve, study or adapt.")],
+    folder: Annotated[
+        Path,
+        typer.Argument(
+            metavar="FOLDER", help="A folder that evolve, gallery, study or adapt wrote."
+        ),
+    ],
     no_open: options.NoOpen = False,
     threads: options.Threads = None,
 ) -> None:

@@ -14,17 +14,28 @@ from fireteam.storage._settings import merge
 @dataclass(frozen=True)
 class SearchFlags:
     search: Annotated[
-        str | None, typer.Option(help=f"{' or '.join(SEARCHES)}. [default: race; paper in a study]")
+        str | None,
+        typer.Option(
+            help=f"The search to run: {' or '.join(SEARCHES)}. [default: race; paper in a study]"
+        ),
     ] = None
     objective: Annotated[
         str | None,
-        typer.Option(help="In the arena: wins or paper. [default: wins; paper for that search]"),
+        typer.Option(
+            help="What a search in the arena strives for: wins, or paper for the paper's fitness. "
+            "[default: wins; paper for that search]"
+        ),
     ] = None
     budget: Annotated[
-        int | None, typer.Option(help="Games in all, for one run. [default for race: 50000]")
+        int | None,
+        typer.Option(
+            help="The most games that a search plays. "
+            "[default: 50000 for race; 100000 in a gallery]"
+        ),
     ] = None
     generations: Annotated[
-        int | None, typer.Option(help="A limit in place of --budget. [default for paper: 100]")
+        int | None,
+        typer.Option(help="The most generations, in place of --budget. [default for paper: 100]"),
     ] = None
     stop_at: Annotated[
         float | None,
@@ -33,28 +44,35 @@ class SearchFlags:
             help="End at this score, or win rate in the arena, once fresh games confirm it.",
         ),
     ] = None
-    seconds: Annotated[float | None, typer.Option(help="Begin no generation after this time.")] = (
-        None
-    )
+    seconds: Annotated[
+        float | None, typer.Option(help="Begin no generation after this many seconds.")
+    ] = None
     patience: Annotated[
         int | None, typer.Option(help="End after this many generations without gain.")
     ] = None
-    max_depth: Annotated[int | None, typer.Option(help="Of a tree. [default: 17]")] = None
-    max_nodes: Annotated[int | None, typer.Option(help="In a team, as it is written.")] = None
+    max_depth: Annotated[
+        int | None, typer.Option(help="The greatest depth of a tree. [default: 17]")
+    ] = None
+    max_nodes: Annotated[
+        int | None, typer.Option(help="The most nodes in a team, as it is written.")
+    ] = None
     start: Annotated[
         Path | None, typer.Option("--from", metavar="TEAM", help="A .team file to start from.")
     ] = None
     fixed: Annotated[
         list[int] | None,
         typer.Option(
-            metavar="N", help="An agent, from 1, that keeps its tree of --from. Repeatable."
+            metavar="N",
+            help="An agent, from 1, that keeps its tree from --from. Repeat it for several.",
         ),
     ] = None
     exclude: Annotated[
         list[str] | None,
-        typer.Option(metavar="NODE", help="A node that no tree may use. Repeatable."),
+        typer.Option(metavar="NODE", help="A node that no tree may use. Repeat it for several."),
     ] = None
-    one_tree: Annotated[bool, typer.Option("--one-tree", help="Evolve one tree for all.")] = False
+    one_tree: Annotated[
+        bool, typer.Option("--one-tree", help="Evolve one tree for all agents.")
+    ] = False
 
     def changes(self) -> dict[str, Any]:
         settings = given(
@@ -78,7 +96,10 @@ class SearchFlags:
 @dataclass(frozen=True)
 class EvolveFlags(SearchFlags):
     coevolve: Annotated[
-        bool, typer.Option("--coevolve", help="Evolve both sides, each against a hall of fame.")
+        bool,
+        typer.Option(
+            "--coevolve", help="Evolve both sides, each against the other's past leaders."
+        ),
     ] = False
 
     def changes(self) -> dict[str, Any]:

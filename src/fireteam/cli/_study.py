@@ -38,10 +38,12 @@ def study(
         typer.Option(help="The study's folder; a study in it goes on. [default: runs/study]"),
     ] = None,
     runs: Annotated[
-        int | None, typer.Option(help="In each environment. More add to a study. [default: 20]")
+        int | None,
+        typer.Option(help="The runs in each environment. More extend a study. [default: 20]"),
     ] = None,
     quick: Annotated[
-        bool, typer.Option("--quick", help="Three small runs in each, for a first try.")
+        bool,
+        typer.Option("--quick", help="Make three small runs in each environment, as a first try."),
     ] = False,
     scheduler: options.Scheduler = None,
     *,
@@ -50,7 +52,10 @@ def study(
     threads: options.Threads = None,
     as_json: options.Json = False,
 ) -> None:
-    """Evolve many teams in each of several environments, and compare them. Hours, or --quick."""
+    """Evolve many teams in each of several environments, and compare them.
+
+    The default study takes hours, so try --quick first.
+    """
     changes = battle_flags.changes("vary") | search_flags.changes() | options.given(runs=runs)
     if study_file and study_file.is_dir() and not (out or is_game_folder(study_file)):
         study_file, out = None, study_file

@@ -30,16 +30,19 @@ def watch(
     ],
     scenario_file: options.ScenarioFile = None,
     game: Annotated[
-        int | None, typer.Option(help="Which game of evaluate with this seed. [default: 0]")
+        int | None, typer.Option(help="The game's number among those of evaluate. [default: 0]")
     ] = None,
     pick: Annotated[
         Literal["win", "loss", "draw", "best", "typical", "worst"] | None,
         typer.Option(
-            help="The first such game from --game on, or that one of the unseen games.",
+            help="Show the first win, loss or draw from --game on, or the best, a typical or "
+            "the worst of the unseen games.",
             case_sensitive=False,
         ),
     ] = None,
-    run: Annotated[int | None, typer.Option(help="Which run of adapt. [default: 1]")] = None,
+    run: Annotated[
+        int | None, typer.Option(help="The run to show, in a folder of adapt. [default: 1]")
+    ] = None,
     capture: Annotated[
         int | None, typer.Option(help="The capture of that run to start with. [default: 1]")
     ] = None,

@@ -22,14 +22,20 @@ class MatchSettings(OrderRules, BaseScenario):
     """The two commanders and the length of their matches, in either game."""
 
     game: str
-    learner: str = setting("team", "our commander")
-    opponent: str = setting("stock", "theirs")
-    captures: Integer = setting(300, "in a run, by both sides together", 1, 1_000_000)
-    runs: Integer = setting(10, "each from the start, on alternate sides", 1, 10_000)
-    target_share: Number | None = setting(None, "of the captures, for bayes to aim at", 0, 1)
-    roles: tuple[_Role, ...] = setting(ROLES, "open to the learners and to random")
-    patience: Number = setting(120, "seconds with no event until those choose again", 5, 1e6)
-    time_limit: Number = setting(3600, "seconds with no capture that end a run", 1, 1e6)
+    learner: str = setting("team", "our side's commander")
+    opponent: str = setting("stock", "the other side's commander")
+    captures: Integer = setting(300, "the captures in a run, by both sides together", 1, 1_000_000)
+    runs: Integer = setting(
+        10, "the number of runs, which start afresh on alternate sides", 1, 10_000
+    )
+    target_share: Number | None = setting(
+        None, "the share of the captures for bayes to aim at", 0, 1
+    )
+    roles: tuple[_Role, ...] = setting(ROLES, "the roles that the learners and random may give")
+    patience: Number = setting(
+        120, "the seconds with no event after which the learners and random choose again", 5, 1e6
+    )
+    time_limit: Number = setting(3600, "the seconds with no capture that end a run", 1, 1e6)
     learners: LearnerSettings = LearnerSettings()
 
     @property
@@ -88,8 +94,10 @@ class MatchScenario(MatchSettings, ArenaScenario, FlagRules):
         'bayes against veteran on canyon, 3 a side, seed 0'
     """
 
-    game: Annotated[Literal["arena"], AnyCase] = setting("arena", "openarena has other settings")
-    map: NamedMap = setting("canyon", "the field of play")
+    game: Annotated[Literal["arena"], AnyCase] = setting(
+        "arena", "the game to play; openarena has other settings"
+    )
+    map: NamedMap = setting("canyon", "a built-in map's name, or a map's file")
 
     @property
     def team_size(self) -> int:
@@ -114,7 +122,9 @@ class OpenArenaScenario(MatchSettings, ServerRules):
         "team against stock on OpenArena's oasago2 at skill 2, 4 a side, seed 0"
     """
 
-    game: Annotated[Literal["openarena"], AnyCase] = setting("openarena", "the real game")
+    game: Annotated[Literal["openarena"], AnyCase] = setting(
+        "openarena", "the game to play; arena has other settings"
+    )
 
     @property
     def team_size(self) -> int:

@@ -28,8 +28,8 @@ MapName = Annotated[str, AnyCase, pydantic.AfterValidator(_check_map_name)]
 
 
 class Bots(Settings):
-    size: Integer = setting(4, "players on each side", 1, MAX_TEAM_SIZE)
-    skill: Number = setting(4, "of every bot, on both sides", 1, 5)
+    size: Integer = setting(4, "the number of players on each side", 1, MAX_TEAM_SIZE)
+    skill: Number = setting(4, "the skill of every bot, on both sides", 1, 5)
 
 
 # These are the game's own names for its items.
@@ -51,24 +51,26 @@ _Items = Annotated[tuple[Annotated[_Item, AnyCase], ...], pydantic.Field(max_len
 
 class OpenField(Settings):
     length: Integer = setting(
-        3072, "from one end wall to the other; a player is 30 wide", 1024, 8192
+        3072, "the distance between the end walls; a player is 30 wide", 1024, 8192
     )
-    width: Integer = setting(1536, "from one side wall to the other", 768, 4096)
-    middle_items: _Items = setting(("weapon_railgun",) * 3, "in a row across the middle")
-    base_items: _Items = setting((), "in a row in front of each flag")
+    width: Integer = setting(1536, "the distance between the side walls", 768, 4096)
+    middle_items: _Items = setting(("weapon_railgun",) * 3, "the items in a row across the middle")
+    base_items: _Items = setting((), "the items in a row in front of each flag")
 
 
 class Live(Settings):
-    maps: tuple[MapName, ...] = setting((), "played in turn after the first")
-    commands: tuple[str, ...] = setting((), 'for the console, such as "set g_password secret"')
+    maps: tuple[MapName, ...] = setting((), "the maps to play in turn after the first")
+    commands: tuple[str, ...] = setting((), 'the console commands, such as "set g_password secret"')
 
 
 class ServerRules(OrderRules):
-    map: MapName = setting("ctf_gate1", f"one of the game's or the packs', or {OPEN_FIELD}")
-    packs: tuple[str, ...] = setting((), ".pk3 files with more maps")
+    map: MapName = setting("ctf_gate1", f"a map of the game or of the packs, or {OPEN_FIELD}")
+    packs: tuple[str, ...] = setting((), "the .pk3 files that hold more maps")
     team: Bots = Bots()
-    order_repeat: Number = setting(15, "seconds until orders are given again", 2, 1e6)
-    respawn_wave: Integer = setting(0, "seconds between the waves in which the dead return", 0, 600)
+    order_repeat: Number = setting(15, "the seconds until orders are given again", 2, 1e6)
+    respawn_wave: Integer = setting(
+        0, "the seconds between the waves in which the dead return", 0, 600
+    )
     open_field: OpenField = OpenField()
     live: Live = Live()
 

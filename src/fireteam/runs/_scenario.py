@@ -71,14 +71,22 @@ Classes = Sequence[str | Mapping[str, Any]]
 
 
 class ClassSettings(Settings):
-    name: Annotated[str, AnyCase, pydantic.AfterValidator(checked_name)]
-    count: Integer = setting(1, "agents, for a game that only numbers them", 1, MAX_AGENTS)
-    without: tuple[str, ...] = setting((), "the actions, sensors and choices that it lacks")
+    name: Annotated[str, AnyCase, pydantic.AfterValidator(checked_name)] = setting(
+        ..., "the class's name, which its tree has too"
+    )
+    count: Integer = setting(
+        1, "the agents in the class, for a game that only numbers them", 1, MAX_AGENTS
+    )
+    without: tuple[str, ...] = setting((), "the actions, sensors and choices that the class lacks")
 
 
 class TeamSettings(Settings):
-    classes: tuple[ClassSettings, ...] = setting((), 'such as [{name = "tank"}], with a tree each')
-    size: Integer = setting(1, "trees; with 1, it serves any number of agents", 1, MAX_AGENTS)
+    classes: tuple[ClassSettings, ...] = setting(
+        (), 'the kinds of agent, such as [{name = "tank"}], with a tree each'
+    )
+    size: Integer = setting(
+        1, "the number of trees; a single one serves any number of agents", 1, MAX_AGENTS
+    )
 
     @pydantic.field_validator("classes", mode="before")
     @classmethod
@@ -142,13 +150,16 @@ class CodeScenario(RunScenario):
 
     _FREE: ClassVar[set[str]] = {"validation_games"}
 
-    language: str = setting(..., "of a game of your own")
-    words: str = setting(..., "of that language")
+    language: str = setting(..., "the name of the game's language")
+    words: str = setting(..., "the words of that language")
     team: TeamSettings
     start: _TeamText | None = setting(None, "the team to start from")
     opponent: _TeamText | None = setting(None, "the other team, in a game of two")
     validation_games: Integer | None = setting(
-        None, "that judge a team; 1000 or, after a search, a fifth of its budget", 1, MAX_GAMES
+        None,
+        "the games that judge a team; by default 1000 or, after a search, a fifth of its budget",
+        1,
+        MAX_GAMES,
     )
     search: SearchSettings = SearchSettings()
 

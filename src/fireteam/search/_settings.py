@@ -21,18 +21,20 @@ _Agent = Annotated[Integer, pydantic.Field(ge=1)]
 class PaperSettings(Settings):
     """The defaults are Table 4 of Doherty and O'Riordan."""
 
-    population: Integer = setting(100, "teams in a generation", 2, MAX_POPULATION)
-    games: Integer = setting(20, "played by each team in each generation", 1, MAX_GAMES)
+    population: Integer = setting(100, "the teams in a generation", 2, MAX_POPULATION)
+    games: Integer = setting(20, "the games for each team in each generation", 1, MAX_GAMES)
     elites: tuple[_Count, ...] = setting(
-        (3, 2), "copies kept of the best team, the second best, and so on"
+        (3, 2), "the copies kept of the best team, the second best, and so on"
     )
-    creation_rate: Number = setting(0.02, "chance that a place goes to a new random team", 0, 1)
-    crossover_rate: Number = setting(0.8, "chance that two parents are crossed", 0, 1)
-    intra_team_mutation_rate: Number = setting(0.1, "chance that team mates trade subtrees", 0, 1)
-    swap_mutation_rate: Number = setting(0.1, "chance that a subtree is grown afresh", 0, 1)
-    min_creation_depth: Integer = setting(2, "least depth limit of a new tree", 2, 12)
-    max_creation_depth: Integer = setting(10, "greatest depth limit of a new tree", 2, 12)
-    max_depth: Integer = setting(17, "a change that goes deeper is not made", 2, 50)
+    creation_rate: Number = setting(0.02, "the chance that a place goes to a new random team", 0, 1)
+    crossover_rate: Number = setting(0.8, "the chance that two parents are crossed", 0, 1)
+    intra_team_mutation_rate: Number = setting(
+        0.1, "the chance that team mates trade subtrees", 0, 1
+    )
+    swap_mutation_rate: Number = setting(0.1, "the chance that a subtree is grown afresh", 0, 1)
+    min_creation_depth: Integer = setting(2, "the least depth limit of a new tree", 2, 12)
+    max_creation_depth: Integer = setting(10, "the greatest depth limit of a new tree", 2, 12)
+    max_depth: Integer = setting(17, "the greatest depth that a change may give a tree", 2, 50)
 
     @pydantic.model_validator(mode="after")
     def _check_together(self) -> Self:
@@ -63,24 +65,34 @@ class RaceSettings(Settings):
 class SearchSettings(Settings):
     """The `[search]` table of a scenario. A search ends at whichever limit comes first."""
 
-    method: Annotated[Literal["race", "paper"], AnyCase] = setting("race", "race or paper")
-    budget: Integer | None = setting(None, "games in all; race's default is 50000", 1, 10**12)
+    method: Annotated[Literal["race", "paper"], AnyCase] = setting(
+        "race", "the search to run: race or paper"
+    )
+    budget: Integer | None = setting(
+        None, "the most games that the search plays; race's default is 50000", 1, 10**12
+    )
     generations: Integer | None = setting(
-        None, "in all; paper's default is 100", 1, MAX_GENERATIONS
+        None, "the most generations; paper's default is 100", 1, MAX_GENERATIONS
     )
     stop_at: Number | None = setting(
-        None, "a score to end at; in the arena, a win rate", -1e100, 1e100
+        None, "a score at which the search ends; in the arena, a win rate", -1e100, 1e100
     )
-    seconds: Number | None = setting(None, "after which no generation begins", 0.001, 1e9)
+    seconds: Number | None = setting(None, "the time after which no generation begins", 0.001, 1e9)
     patience: Integer | None = setting(
-        None, "generations without gain that end it", 1, MAX_GENERATIONS
+        None, "the generations without gain that end the search", 1, MAX_GENERATIONS
     )
-    max_depth: Integer | None = setting(None, "of a tree, where a lone action has 1", 1, 50)
-    max_nodes: Integer | None = setting(None, "in a team, as it is written", 1, 100_000)
-    one_tree: bool = setting(False, "all agents follow the same tree")
-    coevolve: bool = setting(False, "evolve the other side too, and play against its hall of fame")
-    fixed: tuple[_Agent, ...] = setting((), "agents, from 1, who keep the starting team's trees")
-    exclude: tuple[str, ...] = setting((), "nodes that no tree may use")
+    max_depth: Integer | None = setting(
+        None, "the greatest depth of a tree, where a lone action has 1", 1, 50
+    )
+    max_nodes: Integer | None = setting(
+        None, "the most nodes in a team, as it is written", 1, 100_000
+    )
+    one_tree: bool = setting(False, "whether all agents follow the same tree")
+    coevolve: bool = setting(False, "whether the other side evolves too")
+    fixed: tuple[_Agent, ...] = setting(
+        (), "the agents, from 1, who keep the starting team's trees"
+    )
+    exclude: tuple[str, ...] = setting((), "the nodes that no tree may use")
     race: RaceSettings = RaceSettings()
     paper: PaperSettings = PaperSettings()
 

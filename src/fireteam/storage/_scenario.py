@@ -20,7 +20,7 @@ def is_a_map(path: PathLike) -> InputError:
 
 
 class BaseScenario(PublicSettings):
-    seed: Integer = setting(0, "fixes all that is random", 0, 2**63 - 1)
+    seed: Integer = setting(0, "the number that fixes all that is random", 0, 2**63 - 1)
 
     @classmethod
     def load(cls, path: PathLike, **changes: Any) -> Self:

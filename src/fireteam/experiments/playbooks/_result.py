@@ -25,10 +25,12 @@ SETTLING_ROUNDS = 10
 
 
 class RoundSettings(PlaybookSettings):
-    rounds: Integer = setting(120, "in a run", 1, 100_000)
-    runs: Integer = setting(10, "each with a new learner", 1, 10_000)
-    change_every: Integer = setting(30, "rounds before the next opponent takes over", 1, 100_000)
-    by_state: bool = setting(False, "at flags, choose again whenever a flag changes hands")
+    rounds: Integer = setting(120, "the rounds in a run", 1, 100_000)
+    runs: Integer = setting(10, "the number of runs, each with a new learner", 1, 10_000)
+    change_every: Integer = setting(
+        30, "the rounds before the next opponent takes over", 1, 100_000
+    )
+    by_state: bool = setting(False, "whether to choose again whenever a flag changes hands")
 
 
 @dataclass(frozen=True)

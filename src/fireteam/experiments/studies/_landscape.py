@@ -41,8 +41,8 @@ _FEWEST_TO_RANK = 3
 
 
 class _Effort(Settings):
-    samples: Integer = setting(500, "teams", 20, 100_000)
-    mutants: Integer = setting(4, "of each team", 1, 1000)
+    samples: Integer = setting(500, "the number of teams to sample", 20, 100_000)
+    mutants: Integer = setting(4, "the mutants of each team", 1, 1000)
 
 
 @dataclass(frozen=True)

@@ -18,9 +18,9 @@ MAX_RUNS = 9999
 
 
 class Plan(Settings):
-    runs: Integer = setting(20, "in each environment", 1, MAX_RUNS)
+    runs: Integer = setting(20, "the runs in each environment", 1, MAX_RUNS)
     vary: dict[str, tuple[Any, ...]] = setting(
-        {}, "lists in place of single settings; each combination is an environment"
+        {}, "the settings that vary, each with a list of values; each combination is an environment"
     )
 
     @pydantic.field_validator("vary", mode="before")
