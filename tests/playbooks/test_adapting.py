@@ -15,7 +15,7 @@ from fireteam.adaptation import Playbook, PlaybookLearner
 from fireteam.bridge import ExternalGame
 from fireteam.cli._app import app
 from fireteam.experiments.playbooks._adapting import adapt_playbook
-from fireteam.storage._folder import PLAN_FILE
+from fireteam.experiments.playbooks._result import PlaybookAdaptation, PlaybookRun
 from tests.folders import contents
 
 GAME = """
@@ -142,14 +142,13 @@ def test_a_folder_that_holds_such_names_as_they_stand_goes_on(tmp_path):
     out, settings = tmp_path / "out", {"rounds": 20, "threads": 1}
     whole = adapt_playbook(playbook, game, runs=2, **settings)
     adapt_playbook(playbook, game, out=out, runs=1, **settings)
-    # These two changes make it the folder that 0.2 wrote.
+    # This change makes it the folder that 0.2 wrote.
     for table in out.glob("run-1/*.csv"):
         table.write_text(table.read_text().replace(",'", ","))
-    plan = out / PLAN_FILE
-    plan.write_text(plan.read_text().replace(',"unescaped_runs":[]', ""))
     for _ in range(2):
         assert adapt_playbook(playbook, game, out=out, runs=2, resume=True, **settings) == whole
-    assert names_in(out / "run-2" / "plays.csv") == {"'=1+1", "''=1+1"}
+    for run in ("run-1", "run-2"):
+        assert names_in(out / run / "plays.csv") == {"'=1+1", "''=1+1"}
 
 
 def test_a_game_of_scores_needs_a_range_and_can_be_held_to_a_share_of_it(tmp_path):
@@ -208,3 +207,8 @@ def test_a_play_that_does_not_fit_the_team_is_named(arena_playbook):
     )
     with pytest.raises(InputError, match="play 'pair': there are 2 trees for a team of 5"):
         adapt(*arena_playbook)
+
+
+def test_a_playbook_that_never_wins_is_said_to_have_no_choice():
+    run = PlaybookRun(["sniper"] * 2, [{"": "rush"}] * 2, [0, 0], {"rush": [0, 0], "hide": [0, 0]})
+    assert PlaybookAdaptation((run, run)).verdict.startswith("No play won a round")

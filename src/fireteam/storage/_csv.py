@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import chain
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import pydantic
 
@@ -27,20 +27,33 @@ def write_csv(path: Path, columns: Sequence[str], rows: Iterable[Iterable[object
     write_for_viewing(path, "".join(map(_line, chain([columns], rows))))
 
 
-def read_csv(path: Path, kind: type[Row], is_escaped: bool = True) -> list[Row]:
-    """Read a table back. Before 0.3, text was written as it stood, and so is not `is_escaped`."""
+def read_csv(path: Path, kind: type[Row]) -> list[Row]:
+    try:
+        return [
+            kind.model_validate({key: unescaped(cell) for key, cell in row.items()})
+            for row in read_cells(path)
+        ]
+    except pydantic.ValidationError:
+        raise _changed(path) from None
 
-    def text(cell: object) -> object:
-        return _ESCAPED.sub(r"\1", cell) if is_escaped and isinstance(cell, str) else cell
 
+def read_cells(path: Path) -> list[dict[str, Any]]:
+    """Return each row's cells as they stand in the file, by their columns."""
     try:
         with path.open(encoding="utf-8-sig", newline="") as file:
-            rows = csv.DictReader(file)
-            return [kind.model_validate({key: text(row[key]) for key in row}) for row in rows]
+            return [*csv.DictReader(file)]
     except FileNotFoundError as error:
         raise InputError(f"{path}: {error.strerror}") from None
     except (ValueError, csv.Error):
-        raise InputError(f"{path}: this is no longer the table that fireteam wrote") from None
+        raise _changed(path) from None
+
+
+def unescaped(cell: object) -> object:
+    return _ESCAPED.sub(r"\1", cell) if isinstance(cell, str) else cell
+
+
+def _changed(path: Path) -> InputError:
+    return InputError(f"{path}: this is no longer the table that fireteam wrote")
 
 
 def _line(row: Iterable[object]) -> str:

@@ -1,12 +1,14 @@
 """The folder that `adapt --playbook` writes: its playbook, and each run's rounds and learner."""
 
+from pathlib import Path
+
 import pydantic
 
 from fireteam._errors import InputError
 from fireteam.adaptation import Playbook, PlaybookLearner
 from fireteam.experiments.playbooks._result import PlaybookAdaptation, PlaybookRun, RoundSettings
 from fireteam.runs._scenario import RunScenario
-from fireteam.storage._csv import read_csv, write_csv
+from fireteam.storage._csv import read_cells, read_csv, unescaped, write_csv
 from fireteam.storage._differences import differences
 from fireteam.storage._files import read_json, write_text
 from fireteam.storage._folder import PLAN_FILE, PLAYBOOK_FILE, Folder, appearing_whole
@@ -25,11 +27,6 @@ class Plan(pydantic.BaseModel):
     description: str
     seed: int
     about: dict[str, str]
-    # The tables of these runs hold names as they stand. Before 0.3, those of all runs did.
-    unescaped_runs: list[int] | None = None
-
-    def is_escaped(self, run: int) -> bool:
-        return self.unescaped_runs is not None and run not in self.unescaped_runs
 
 
 class _Row(pydantic.BaseModel, allow_inf_nan=False):
@@ -80,7 +77,6 @@ def begin_rounds(
         description=scenario.describe(),
         seed=scenario.seed,
         about={play.name: play.about for play in playbook.plays},
-        unescaped_runs=_unescaped_runs(folder),
     )
     folder.mark_unfinished()
     write_text(folder.path / PLAN_FILE, plan.model_dump_json() + "\n")
@@ -118,13 +114,13 @@ def read_rounds(folder: Folder) -> PlaybookAdaptation:
 
 def _read_run(folder: Folder, number: int, plan: Plan) -> PlaybookRun:
     path, length = folder.run_path(number), plan.settings.rounds
-    is_escaped = plan.is_escaped(number)
-    rounds = read_csv(path / "rounds.csv", _RoundRow, is_escaped)
+    _convert_old_tables(path, {*plan.about})
+    rounds = read_csv(path / "rounds.csv", _RoundRow)
     calls: dict[int, dict[str, str]] = {}
-    for call in read_csv(path / "calls.csv", _CallRow, is_escaped):
+    for call in read_csv(path / "calls.csv", _CallRow):
         calls.setdefault(call.round, {})[call.state] = call.play
     alone: dict[str, list[float]] = {name: [] for name in plan.about}
-    for row in read_csv(path / "plays.csv", _AloneRow, is_escaped):
+    for row in read_csv(path / "plays.csv", _AloneRow):
         alone.setdefault(row.play, []).append(row.result)
     called = {name for each in calls.values() for name in each.values()}
     if {len(rounds), len(calls), *map(len, alone.values())} != {length} or called - {*alone}:
@@ -133,11 +129,15 @@ def _read_run(folder: Folder, number: int, plan: Plan) -> PlaybookRun:
     return PlaybookRun(opponents, [*calls.values()], results, alone)
 
 
-def _unescaped_runs(folder: Folder) -> list[int]:
-    if not folder.was_begun():
-        return []
-    plan = read_plan(folder)
-    return [run for run in folder.run_numbers() if not plan.is_escaped(run)]
+def _convert_old_tables(run: Path, plays: set[str]) -> None:
+    """Release 0.2 did not escape names. That matters only if a name looks escaped already."""
+    if all(unescaped(name) == name for name in plays):
+        return
+    # This table has every play, so it tells the two forms apart, and is converted last.
+    if {row.get("play") for row in read_cells(run / "plays.csv")} == plays:
+        for table in (run / f"{name}.csv" for name in ("rounds", "calls", "plays")):
+            if rows := read_cells(table):
+                write_csv(table, [*rows[0]], (row.values() for row in rows))
 
 
 def _changes_in(folder: Folder, scenario: RunScenario) -> list[str]:

@@ -88,6 +88,8 @@ class PlaybookAdaptation:
         if (target := self.settings.target_share) is not None:
             return target_verdict("The playbook", ours, target, random) + _uneven(self, target)
         best = self.best_play
+        if not share_of(self, alone(best)).mean and not ours.mean:
+            return "No play won a round, so the learner had nothing to choose between."
         if len(self.runs) < 2:
             return f"The playbook took {ours:.0%}, but one run is too few to compare it."
         return (
