@@ -32,10 +32,13 @@ def test_a_run_is_evaluated_shown_and_reported_and_only_playing_starts_the_game(
     assert sum(map(int, counts)) == 20 * rules.ROUNDS
     assert "perfect" in page
     started = logged(folder, "pids")
+    Path("guard/right.team").write_text(Path("right.team").read_text())
     for line in [
         "report runs/1",
         "show runs/1",
         "export runs/1 --to json",
+        "export runs/1/best.team --to json",
+        "show guard/right.team",
         "simplify runs/1",
         "simplify right.team guard/game.toml",
         "show right.team --language guard/game.toml",

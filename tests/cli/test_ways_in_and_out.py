@@ -44,7 +44,11 @@ def test_a_run_in_a_game_of_your_own_is_shown_simplified_and_exported(fireteam, 
     for line in ["evaluate mine", "evolve --resume --out mine"]:
         status, _, errors = fireteam(line)
         assert (status, "a game of your own" in errors) == (2, True), errors
-    assert "--language" in fireteam("export mine/best.team --to c")[2]
+    assert fireteam("export mine/best.team --to dot")[:2] == (0, export(team, "dot"))
+    team.save("apart.team")
+    assert "--language" in fireteam("export apart.team --to c")[2]
+    SQUAD.save("mine/of-the-arena.team")
+    assert fireteam("show mine/of-the-arena.team")[:2] == fireteam("show squad.team")[:2]
     assert fireteam("export mine --to dot")[:2] == (0, export(team, "dot"))
 
 

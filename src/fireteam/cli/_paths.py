@@ -5,6 +5,7 @@ import re
 import shlex
 import sys
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -74,6 +75,8 @@ def require_new_file(path: Path, unless_marked: str = "") -> None:
 
 def read_any_team(path: Path, language: str | None) -> Team:
     folder = run_folder(path) if path.is_dir() else None
+    if not (folder or language):
+        return _read_lone_team(path)
     words = import_language(language) if language else stored_language(folder) if folder else None
     file = folder.team_path if folder else path
     if (
@@ -83,6 +86,24 @@ def read_any_team(path: Path, language: str | None) -> Team:
     ):
         return game.read_team(file)
     return Team.load(file, words) if words and sets_of(words) is None else load_team(file)
+
+
+def _read_lone_team(path: Path) -> Team:
+    """Read a file in the language of the results or the game that it lies in, or the arena's."""
+    # A gallery and a study keep their teams one folder down.
+    homes = filter(None, map(Folder.find, (path.parent, path.parent / "..")))
+    try:
+        words = next((stored_language(home) for home in homes if home.has_record()), None)
+        if words and sets_of(words) is None:
+            return Team.load(path, words)
+        if is_game_folder(path.parent) and not words:
+            return read_any_team(path, str(path.parent))
+    except InputError:
+        # A team of the arena may lie anywhere.
+        with suppress(InputError):
+            return load_team(path)
+        raise
+    return load_team(path)
 
 
 def run_folder(path: Path) -> Folder:

@@ -109,7 +109,8 @@ class Team:
             if header[2] and not _is_part_of(header[2].lower(), language.name):
                 raise InputError(
                     f"{source}, line 1: the team is in the language '{header[2]}', "
-                    f"not '{language.name}'; show, simplify and export take --language MODULE:NAME"
+                    f"not '{language.name}'; name its game too, which show, simplify and export "
+                    "take as --language"
                 )
         names, trees = zip(*parse_functions(text, language, source), strict=True)
         if listed := header and _CLASSES.match(text, header.end()):
