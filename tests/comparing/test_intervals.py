@@ -89,3 +89,9 @@ def test_values_get_the_digits_in_which_they_differ(values, texts):
 
 def test_a_mean_has_the_digits_that_its_margin_can_tell():
     assert Interval(-1000.25, -1000.27, -1000.23).describe() == "-1000.25 ± 0.02"
+
+
+def test_a_count_that_is_always_zero_does_not_set_the_digits_of_another():
+    hits = {"busy": np.arange(200.0), "idle": np.zeros(200)}
+    contrast = of_games("hits", hits, is_share=False)
+    assert [format(each.mean, contrast.form) for each in contrast.means.values()] == ["99.5", "0.0"]

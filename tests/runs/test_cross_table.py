@@ -24,7 +24,7 @@ def judged(chances, seed=0):
         ([[0.8] * 4, [0.6] * 4, [0.3] * 4], "Co-evolution went backwards"),
         (
             [[0.7, 0.1, 0.1, 0.1], [0.9, 0.9, 0.3, 0.9], [0.5, 0.5, 0.5, 0.3]],
-            "Co-evolution lost ground after generation 5",
+            "Co-evolution lost ground after generation 5: against all the opponents that leader",
         ),
     ],
 )

@@ -248,7 +248,7 @@ def _stored_validation(folder: Folder) -> dict[str, Any]:
     if not folder.is_finished:
         return {"validation": None, "standing": None, "measures": None}
     found = read_json(folder.result_path, _Result, RESULT_FORMAT, _IF_DAMAGED).validation
-    rows = [(name, [Cell(f"{mean.interval}")]) for name, mean in found.measures.items()]
+    rows = [(name, [Cell(_measure_text(mean.interval))]) for name, mean in found.measures.items()]
     title = f"Measures over {count(found.games, 'unseen game')}"
     table = Table(title, ["Measure", "Mean, with its 95% interval"], rows)
     return {
@@ -257,6 +257,10 @@ def _stored_validation(folder: Folder) -> dict[str, Any]:
         "measures": table if rows else None,
         "branches": found.branches,
     }
+
+
+def _measure_text(found: Interval) -> str:
+    return f"{found.mean:.4g}, the same in all" if found.is_of_equal_values else f"{found}"
 
 
 def _figure_names(history: Sequence[Row]) -> list[str]:

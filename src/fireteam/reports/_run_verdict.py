@@ -53,6 +53,14 @@ def run_verdict(
 def coevolution_verdict(table: CrossTable) -> Verdict:
     if not table.contemporaries:
         return Verdict(table.verdict())
+    if table.better_leader:
+        generation, best = table.better_leader
+        final = format(fmean(table.means[-1]), table.form)
+        return Verdict(
+            table.verdict(),
+            Headline(final, "for the final team, against all the opponents"),
+            [Headline(format(best, table.form), f"for the leader of generation {generation}")],
+        )
     before, after = (format(mean, table.form) for mean in table.before_and_after)
     opponents = count(len(table.contemporaries), "evolved opponent")
     lead = f"a lead of {_difference(table, table.gain)}" if table.gain else ""

@@ -71,10 +71,14 @@ class Checkup:
             verdict += (
                 f". In {count(self.games, 'game')} it gave no error, and every seed repeated."
             )
-        wait = f"{self.minutes:,.0f} minutes" if (self.minutes or 0) >= 2 else "a minute or two"
+        minutes = self.minutes or 0
+        wait = (
+            f"{minutes:,.0f} minutes" if minutes >= 2 else count(math.ceil(60 * minutes), "second")
+        )
         pace = (
             f"One team's score varies by {self.noise:.3g} from seed to seed (standard deviation).\n"
-            f"It plays {self.games_a_minute:,.0f} games a minute here, so a run takes about {wait}."
+            f"It plays {self.games_a_minute:,.0f} games a minute here, "
+            f"so a run's games take about {wait}."
         )
         return "\n\n".join([verdict, *self.findings, pace])
 
@@ -103,7 +107,7 @@ def check(
         >>> def play(team, seed):
         ...     return seed % 3 + (decide(team.trees[0], {"armed": 1}) == ("fight",))
         >>> check(OwnGame(language, play, processes=1)).findings
-        ('The sensor armed has always read 1, so no tree can gain from it...',)
+        ('The sensor armed has always read 1. Either no team has yet done what changes it...',)
     """
     game, observer = game_for(scenario, []).for_checking(), observer or Observer()
     planned = game.search().planned_games + game.validation_games

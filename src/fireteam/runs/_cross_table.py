@@ -69,6 +69,14 @@ class CrossTable(pydantic.BaseModel, allow_inf_nan=False):
         return before, fmean(self.means[-1][column] for _, column in cells)
 
     @property
+    def better_leader(self) -> tuple[int, float] | None:
+        """If the team lost ground, the generation of its best leader and that leader's mean."""
+        if not (self.setback and self.setback.sign > 0 and self.gain and self.gain.sign >= 0):
+            return None
+        leaders = zip(self.teams[:-1], map(fmean, self.means), strict=False)
+        return max(leaders, key=lambda leader: leader[1])
+
+    @property
     def form(self) -> str:
         """The format of its figures."""
         cells = (mean for row in self.means for mean in row)
@@ -80,6 +88,13 @@ class CrossTable(pydantic.BaseModel, allow_inf_nan=False):
             return "The run was too short to tell whether co-evolution helped."
         before, after = (format(mean, self.form) for mean in self.before_and_after)
         verb = "wins" if self.figure == "win_rate" else "scores"
+        if self.better_leader:
+            generation, mean = self.better_leader
+            return (
+                f"Co-evolution lost ground after generation {generation}: against all the "
+                f"opponents that leader {verb} {mean:{self.form}}, and the final team "
+                f"{fmean(self.means[-1]):{self.form}}."
+            )
         return (
             f"{self._finding()}: against the evolved opponents the final team {verb} {after}, "
             f"where the leader that each was bred against {verb} {before}."
@@ -90,9 +105,6 @@ class CrossTable(pydantic.BaseModel, allow_inf_nan=False):
             return "There is no interval here to tell whether co-evolution helped"
         if self.gain.sign < 0:
             return "Co-evolution went backwards"
-        if self.setback.sign > 0:
-            best = max(range(len(self.teams) - 1), key=lambda row: fmean(self.means[row]))
-            return f"Co-evolution lost ground after generation {self.teams[best]}"
         if not self.gain.sign:
             return "Co-evolution is not shown to have helped"
         if self.weakness.sign <= 0:

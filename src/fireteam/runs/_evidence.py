@@ -57,6 +57,6 @@ def suspicions(evidence: Evidence, language: Language) -> Iterator[str]:
             yield f"The sensor {name} is never set. Give it with each decision, or remove it."
         elif evidence.sensors and (value := evidence.sensors[name]) is not None:
             yield (
-                f"The sensor {name} has always read {value:g}, so no tree can gain from it. "
-                "See that the game sets it before each decision."
+                f"The sensor {name} has always read {value:g}. Either no team has yet done what "
+                "changes it, or the game does not set it before each decision."
             )

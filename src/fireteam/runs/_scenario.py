@@ -120,9 +120,11 @@ class TeamSettings(Settings):
         return tuple(each.name for each in self.classes for _ in range(each.count))
 
     def describe(self) -> str:
-        """With classes, the number of agents is the game's to choose."""
+        """With classes or with one tree, the number of agents is the game's to choose."""
         kinds = len(self.classes)
-        return f"{kinds:,} class{'es' * (kinds > 1)}" if kinds else count(self.size, "agent")
+        if kinds:
+            return f"{kinds:,} class{'es' * (kinds > 1)}"
+        return count(self.size, "agent" if self.size > 1 else "tree")
 
     def lacks(self, language: Language) -> Lacks:
         """Return the words that each class lacks, once they are known to be the language's."""

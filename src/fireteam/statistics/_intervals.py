@@ -44,6 +44,11 @@ class Interval(NamedTuple):
         """The distance from the mean to the further end."""
         return self.ends and max(self.mean - self.ends[0], self.ends[1] - self.mean)
 
+    @property
+    def is_of_equal_values(self) -> bool:
+        """Only values that are all the same put their mean at an end of its interval."""
+        return self.mean in (self.ends or ())
+
     def summary(self) -> dict[str, Any]:
         return {"mean": self.mean, "margin": self.margin, "interval": self.ends and [*self.ends]}
 

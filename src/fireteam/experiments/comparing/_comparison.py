@@ -41,7 +41,9 @@ class Contrast:
         """The format of the means, which all get the digits of the most exact."""
         if self.is_share:
             return ".1%"
-        return "z" + min(self.means.values(), key=lambda mean: mean.resolution).precision
+        # A count that is always 0 has the narrow interval of a share, which says nothing of digits.
+        exact = min(self.means.values(), key=lambda it: (it.is_of_equal_values, it.resolution))
+        return f"z{exact.precision}"
 
     def shown_difference(self, pair: tuple[str, str]) -> Interval:
         return self.differences[pair].scaled(100 if self.is_share else 1)

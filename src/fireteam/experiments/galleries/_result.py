@@ -258,15 +258,16 @@ def _team(record: TeamRecord, name: str, game: Game) -> Team:
 
 
 def verdict(record: GalleryRecord) -> str:
-    """Say in one sentence whether the search found anything, by its best team and the control."""
+    """Say whether the search found anything, by its best team and the control."""
     best, control, gain = record.best, record.control, record.gain
     figure = f"{strength(best, record)} in {count(best.games, 'unseen game')}"
     if not (control and gain):
         return f"The best team {figure}, but no control played them."
     finding = {1: "beats", 0: "is not shown to beat", -1: "does worse than"}[gain.sign]
+    advice = " Try a larger budget, or start from a good team with --from." * (gain.sign <= 0)
     return (
         f"The best team {finding} its control: it {figure}, "
-        f"where {control_name(control)} {strength(control, record)}."
+        f"where {control_name(control)} {strength(control, record)}.{advice}"
     )
 
 
