@@ -175,6 +175,8 @@ def members(owner: str, kind: type) -> Iterator[str]:
     names = {key for base in ours for key in vars(base) if not key.startswith(("_", "model_"))}
     for name in sorted(names):
         value = inspect.getattr_static(kind, name)
+        if (inspect.getdoc(value) or "").startswith("Internal:"):
+            continue
         if isinstance(value, property | cached_property):
             yield f"**`{owner}.{name}`**"
             yield from docstring(inspect.getdoc(value) or "")

@@ -18,9 +18,9 @@ import typer
 from numpy.typing import NDArray
 
 import fireteam
+from fireteam.bridge import ExternalGame
 from fireteam.cli._app import app
 from fireteam.experiments.studies._study_file import study_file
-from fireteam.search._search import Search
 from fireteam.storage._settings import Settings
 from tests.test_docs import PAGES
 
@@ -44,6 +44,12 @@ def lines():
     found = [*commands(), *_Python().lines()]
     for name in ("Scenario", "FlagScenario", "MatchScenario", "OpenArenaScenario"):
         found += _settings(name, getattr(fireteam, name))
+    found += [
+        line
+        for line in _settings("ExternalGame", ExternalGame)
+        # Only a run's own copy has `file`, and the two tables are recorded with `Scenario`.
+        if not re.match(r"file |search\.|gallery\.", line.split(" ", 2)[2])
+    ]
     found += _settings("Map", fireteam.arena.Map)
     found += [
         f"setting Study {key}"
@@ -98,15 +104,17 @@ def _settings(owner, kind, group=None, prefix=""):
 
 
 class _Python:
-    """It follows annotations too, since a result's class is relied on without being imported."""
+    """It follows annotations too, since a result's class is relied on without being imported.
+
+    Of such a class, only those members count that the docstrings which lead to it name as code.
+    """
 
     def __init__(self):
-        self._waiting = list(public_names().items())
-        self._seen = {id(thing) for _, thing in self._waiting}
+        self._public = {id(thing) for thing in public_names().values()}
 
     def lines(self):
-        while self._waiting:
-            name, thing = self._waiting.pop(0)
+        for name, thing in public_names().items():
+            self._reached, self._named = [], _named_in(thing)
             yield f"python {name}"
             if inspect.isclass(thing):
                 yield from self._members(name, thing)
@@ -114,6 +122,9 @@ class _Python:
                 yield from self._parameters(name, thing)
             elif isinstance(thing, tuple):
                 yield from (f"python {name}[{place}] = {item}" for place, item in enumerate(thing))
+            # This list grows as it is read.
+            for kind in self._reached:
+                yield from self._members(f"<{kind.__name__}>", kind)
 
     def _members(self, name, kind):
         ours = [base for base in kind.mro() if base.__module__.startswith("fireteam")]
@@ -125,8 +136,11 @@ class _Python:
         for base in ours:
             own = [*vars(base), *(key for key in inspect.get_annotations(base) if key in fields)]
             for member in (key for key in own if not key.startswith(("_", "model_"))):
-                yield f"python {name}.{member}"
                 value = inspect.getattr_static(kind, member, None)
+                is_named = name.startswith("fireteam") or member in self._named
+                if not is_named or (inspect.getdoc(value) or "").startswith("Internal:"):
+                    continue
+                yield f"python {name}.{member}"
                 function = (
                     value.func
                     if isinstance(value, cached_property)
@@ -155,10 +169,18 @@ class _Python:
         for inner in typing.get_args(hint):
             self._follow(inner)
         is_ours = inspect.isclass(hint) and hint.__module__.startswith("fireteam")
-        # No page shows a `Search` or its state, and settings are recorded as settings.
-        if is_ours and id(hint) not in self._seen and not issubclass(hint, Settings | Search):
-            self._seen.add(id(hint))
-            self._waiting.append((f"<{hint.__name__}>", hint))
+        is_new = id(hint) not in self._public and hint not in self._reached
+        # Settings are recorded as settings.
+        if is_ours and is_new and not issubclass(hint, Settings):
+            self._reached.append(hint)
+
+
+def _named_in(thing):
+    """The names that a public name's docstrings set as code, or use as attributes in examples."""
+    members = vars(thing).values() if inspect.isclass(thing) else ()
+    text = "\n".join(inspect.getdoc(each) or "" for each in (thing, *members))
+    examples = " ".join(re.findall(r">>> .*", text))
+    return {*re.findall(r"`(\w+)[`(]", text), *re.findall(r"\.(\w+)", examples)}
 
 
 def _is_built_by_users(kind):

@@ -110,12 +110,12 @@ class Layout(PublicSettings):
 
     @property
     def columns(self) -> int:
-        """The number of navigation nodes across the map."""
+        """Internal: the number of navigation nodes across the map."""
         return math.ceil(self.width / self.node_spacing)
 
     @property
     def rows(self) -> int:
-        """The number of navigation nodes down the map."""
+        """Internal: the number of navigation nodes down the map."""
         return math.ceil(self.height / self.node_spacing)
 
     @pydantic.model_validator(mode="after")

@@ -27,8 +27,8 @@ class Map(Layout):
         ...     enemy={"starts": [(350, 100)]},
         ...     walls={"rectangles": [(180, 60, 40, 80)]},
         ... )
-        >>> hall.columns, hall.rows
-        (20, 10)
+        >>> hall.width, hall.enemy.starts
+        (400.0, ((350.0, 100.0),))
     """
 
     @staticmethod

@@ -3,7 +3,6 @@
 import os
 import shlex
 from collections.abc import Mapping
-from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Self
 
@@ -24,6 +23,7 @@ from fireteam.storage._folder import BEST_TEAM, Folder
 from fireteam.storage._settings import Integer, Number, Settings, setting
 from fireteam.storage._toml import read_table
 from fireteam.trees import Language, Team
+from fireteam.trees._declaration import require_few_words
 
 _LEAST_SECONDS, _MOST_SECONDS = 0.01, 1_000_000
 
@@ -49,7 +49,7 @@ def _check_function(reference: str) -> str:
 
 
 def _read_language(given: Any) -> Language:
-    return given if isinstance(given, Language) else Language.from_dict(given)
+    return given if isinstance(given, Language) else Language._of_any_size(given)
 
 
 def _read_team(given: object) -> object:
@@ -137,7 +137,7 @@ class ExternalGame(RunScenario):
         ... ''')
         >>> game = ExternalGame.load("game.toml", search={"generations": 1})
         >>> game.describe()
-        'guard, 1 agent, seed 0'
+        'guard, 1 tree, seed 0'
         >>> team = game.evolve(threads=1).team
         >>> game.evaluate(team, games=10, threads=1).mean
         1.0
@@ -247,13 +247,13 @@ class ExternalGame(RunScenario):
     @classmethod
     def _parse(cls, text: str, path: PathLike, changes: dict[str, Any]) -> Self:
         game, file = super()._parse(text, path, changes), Path(path).resolve()
+        if not Folder.find(file.parent):
+            try:
+                require_few_words(game.language.to_dict())
+            except InputError as error:
+                raise InputError(f"{path}: {error}") from None
         is_at_home = not game.file and file.is_file() and str(file.parent) == game.folder
         return game.model_copy(update={"file": file.name}) if is_at_home else game
-
-    def _with_table(self, table: Mapping[str, Any], source: object) -> Self:
-        if table.get("language") == self.language.to_dict():
-            table = {**table, "language": self.language}
-        return super()._with_table(table, source)
 
     def _paths_from(self, folder: Path) -> dict[str, object]:
         """List a relative path, for a project that moves, and a full one, for a run that moves."""
@@ -272,9 +272,6 @@ class ExternalGame(RunScenario):
         # A game file may also plan a study, which only `study` reads.
         for key in {"runs", "vary"} - cls.model_fields.keys():
             table.pop(key, None)
-        if Folder.find(folder):
-            with suppress(InputError):  # Validation will say it again, with the file's name.
-                table["language"] = Language._from_data(table.get("language"))
         own = table.get("folder", ".")
         if isinstance(own, list) and own and all(isinstance(each, str) for each in own):
             own = next((it for it in own if _holds_game(folder / it, table)), own[-1])

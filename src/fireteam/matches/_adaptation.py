@@ -59,17 +59,21 @@ class Adaptation:
 
     @property
     def worst_deficit(self) -> Estimate:
-        """The mean over runs of each run's worst deficit, with its 95% interval."""
+        """The `mean` over runs of each run's worst deficit, with its 95% `margin`."""
         return estimate([run.worst_deficit for run in self.runs])
 
     @property
     def absolute_turning_points(self) -> TurningPoints:
-        """The median, mean and spread of the runs' absolute turning points."""
+        """The runs' absolute turning points.
+
+        It has their `median`, `mean`, `deviation`, standard `error`, `minimum` and `maximum`, and
+        the number of runs that `never` turned.
+        """
         return summarise_turning_points([run.absolute_turning_point for run in self.runs])
 
     @property
     def relative_turning_points(self) -> TurningPoints:
-        """The median, mean and spread of the runs' relative turning points."""
+        """The same figures for the runs' relative turning points."""
         return summarise_turning_points([run.relative_turning_point for run in self.runs])
 
     @property

@@ -17,7 +17,6 @@ class Replay:
         title: Which game this is.
         setting: Its map and main settings, in words.
         outcome: How it ended, in words.
-        packed: The recording, compressed for the viewer.
 
     Example:
         >>> from fireteam import Scenario, watch
@@ -33,7 +32,8 @@ class Replay:
     title: str
     setting: str
     outcome: str
-    packed: str = field(repr=False)
+    # The recording, compressed for the viewer.
+    _packed: str = field(repr=False)
     # The viewer's key explains these. Only the arena has items.
     _item_labels: Mapping[str, str] = field(default_factory=dict, repr=False, compare=False)
     # For each team whose trees are shown: its title, and the name and text of its file.

@@ -34,7 +34,8 @@ def parallel_env(
         render_mode: With `"rgb_array"`, `render()` gives an image of the game.
 
     Returns:
-        The environment. Its `state()` gives the whole game, for a centralised critic.
+        The environment, with PettingZoo's `observation_space(agent)`, `action_space(agent)` and
+        `metadata`. Its `state()` gives the whole game, for a centralised critic.
 
     Raises:
         InputError: The scenario has a mix or cannot be played, or the mode is unknown.

@@ -104,7 +104,7 @@ def stored_scenario(folder: Folder, table: Mapping[str, Any] | None = None) -> R
 def stored_language(folder: Folder) -> Language | None:
     definition = folder.record().definition
     try:
-        return Language._from_data(definition) if definition else None
+        return Language._of_any_size(definition) if definition else None
     except InputError:
         raise InputError(f"{folder.record_path}: this is damaged or cut off") from None
 

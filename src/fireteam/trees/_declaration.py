@@ -8,6 +8,7 @@ from fireteam._errors import InputError, quote, suggest
 
 # JSON has no infinity, so an open end of a range is written as text.
 _OPEN_ENDS = ("inf", "-inf")
+MAX_WORDS = 2000
 
 
 def plain_number(value: float) -> float | str:
@@ -16,6 +17,17 @@ def plain_number(value: float) -> float | str:
     if abs(value) > sys.float_info.max:
         return repr(value)
     return int(value) if value.is_integer() and abs(value) < 2**31 else value
+
+
+def require_few_words(declaration: Mapping[str, Any]) -> None:
+    """Refuse a language that a user declares now. What fireteam stored may be of any size."""
+    lists = [declaration[key] for key in ("actions", "conditions", "numbers", "constants")]
+    size = sum(map(len, [*lists, *declaration["choices"].values()]))
+    if size > MAX_WORDS:
+        raise InputError(
+            f"language {quote(declaration['name'])}: it has {size:,} actions, sensors, choices "
+            f"and constants, over the limit of {MAX_WORDS:,} words"
+        )
 
 
 def checked_declaration(data: object) -> dict[str, Any]:

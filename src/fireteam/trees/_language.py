@@ -11,7 +11,7 @@ from functools import cached_property
 from typing import Any
 
 from fireteam._errors import InputError, quote, suggest
-from fireteam.trees._declaration import checked_declaration, plain_number
+from fireteam.trees._declaration import checked_declaration, plain_number, require_few_words
 from fireteam.trees._memory import ALLIES_DOING, DOING, MEMORY_WORDS, memory_nodes, parts_of
 from fireteam.trees._nodes import (
     ACTION,
@@ -29,7 +29,7 @@ from fireteam.trees._nodes import (
     constant,
 )
 
-MAX_WORDS = 2000
+_CONSTANTS = (1, 2, 3, 5, 10, 100, 200, 500, 1000)
 _NAME = re.compile(r"[a-z][a-z0-9_]*")
 
 
@@ -67,12 +67,10 @@ class Language:
         >>> language = Language(
         ...     "guard", actions=["rest", "keep_distance(number)"], numbers=["gap"], constants=[50]
         ... )
-        >>> [node.name for node in language.nodes[:4]], language.by_name["gap"].type
+        >>> [node.name for node in language.nodes[:4]], language.nodes[2].type
         (['rest', 'keep_distance', 'gap', 'if'], 'number')
         >>> [node.name for node in language.without(["min"]).functions]
         ['abs', 'max']
-        >>> language.least_depth["condition"]
-        2
         >>> Language.from_dict(language.to_dict()) == language
         True
     """
@@ -93,7 +91,24 @@ class Language:
         conditions: Sequence[str] = (),
         numbers: Sequence[str] = (),
         choices: Mapping[str, Sequence[str]] | None = None,
-        constants: Sequence[float] = (1, 2, 3, 5, 10, 100, 200, 500, 1000),
+        constants: Sequence[float] = _CONSTANTS,
+        ranges: Mapping[str, tuple[float, float]] | None = None,
+        implications: Sequence[tuple[str, str]] = (),
+        memory: bool = False,
+    ) -> None:
+        self._declare(
+            name, actions, conditions, numbers, choices, constants, ranges, implications, memory
+        )
+        require_few_words(self.to_dict())
+
+    def _declare(
+        self,
+        name: str,
+        actions: Sequence[str],
+        conditions: Sequence[str] = (),
+        numbers: Sequence[str] = (),
+        choices: Mapping[str, Sequence[str]] | None = None,
+        constants: Sequence[float] = _CONSTANTS,
         ranges: Mapping[str, tuple[float, float]] | None = None,
         implications: Sequence[tuple[str, str]] = (),
         memory: bool = False,
@@ -103,12 +118,6 @@ class Language:
         for words in (actions, conditions, numbers, *choices.values()):
             if isinstance(words, str):
                 raise self._error(f"{quote(words)} should be a list of names")
-        size = sum(map(len, (actions, conditions, numbers, *choices.values(), constants)))
-        if size > vars(self).pop("_most_words", MAX_WORDS):
-            raise self._error(
-                f"it has {size:,} actions, sensors, choices and constants, "
-                f"over the limit of {MAX_WORDS:,} words"
-            )
         sensors = [(word, CONDITION) for word in conditions] + [(word, NUMBER) for word in numbers]
         own = [_action(signature, index) for index, signature in enumerate(actions)]
         recalled = memory_nodes([node.name for node in own], len(sensors)) if memory else []
@@ -160,16 +169,16 @@ class Language:
         Raises:
             InputError: A key is unknown or missing, or its value cannot be used.
         """
-        return cls._from_data(data, MAX_WORDS)
+        language = cls._of_any_size(data)
+        require_few_words(language.to_dict())
+        return language
 
     @classmethod
-    def _from_data(cls, data: object, most_words: float = math.inf) -> "Language":
-        """What fireteam itself stored must open, so by default there is no limit on the words."""
+    def _of_any_size(cls, data: object) -> "Language":
         arguments = checked_declaration(data)
         left_out = arguments.pop("without", ())
         language = object.__new__(cls)
-        vars(language)["_most_words"] = most_words
-        cls.__init__(language, **arguments)
+        language._declare(**arguments)
         return language.without(left_out) if left_out else language
 
     def to_dict(self) -> dict[str, Any]:
@@ -237,12 +246,12 @@ class Language:
 
     @cached_property
     def by_name(self) -> Mapping[str, Node]:
-        """Each of `nodes` and `functions`, by its name."""
+        """Internal: each of `nodes` and `functions`, by its name."""
         return {node.name: node for node in (*self.nodes, *self.functions)}
 
     @cached_property
     def least_depth(self) -> Mapping[str, int]:
-        """For each type that can be completed, the depth of its shallowest tree."""
+        """Internal: for each type that can be completed, the depth of its shallowest tree."""
         return _least_depths(self.nodes)
 
     def _check_names(self, words: list[str], kinds: list[str]) -> None:

@@ -19,7 +19,8 @@ class Tree:
     """One agent's decision tree. It cannot be changed, and it cannot be made ill-typed.
 
     Args:
-        nodes: The nodes in prefix order: each comes before its arguments.
+        nodes: The nodes in prefix order: each comes before its arguments. A node has a `name`, an
+            `operation`, an `operand` as in `TreeArrays`, its `type`, and those of its `arguments`.
 
     Attributes:
         ends: For each node, the index after its subtree, which is `nodes[index:ends[index]]`.
@@ -29,9 +30,9 @@ class Tree:
         InputError: The nodes do not come to exactly one action.
 
     Example:
-        >>> from fireteam.trees import Language
-        >>> words = Language("door", actions=["open", "shut"], conditions=["knock"]).by_name
-        >>> tree = Tree(tuple(words[name] for name in ["if", "not", "knock", "shut", "open"]))
+        >>> from fireteam.trees import Language, Team
+        >>> language = Language("door", actions=["open", "shut"], conditions=["knock"])
+        >>> tree = Team.parse("def a(): return shut if not knock else open", language).trees[0]
         >>> len(tree), tree.depth, list(tree.children(0))
         (5, 3, [1, 3, 4])
         >>> [node.name for node in tree.subtree(1)]

@@ -63,7 +63,10 @@ class Findings:
 
     @cached_property
     def claims(self) -> list[Claim]:
-        """The verdicts on Doherty and O'Riordan's claims. Only a battle has any."""
+        """The verdicts on Doherty and O'Riordan's claims. Only a battle has any.
+
+        Each has the `claim` in words, its `verdict`, and the `evidence` for that.
+        """
         places = [(e.game.sight, e.settings) for e in self.study.environments if e.game.sight]
         if self._waiting or not places:
             return []
@@ -102,7 +105,9 @@ class Findings:
             measure: A figure, as for `values`, that every environment has.
 
         Returns:
-            Each pair's test, its p-value after Holm's correction, and Hedges' g.
+            For each pair, the `setting`, and the indices of the `first` and `second` environment.
+            Its `test` has the `difference`, its `margin` and `p`. `corrected_p` is after Holm's
+            correction, and `effect` is Hedges' g.
         """
         samples, pairs = [*map(Sample.of, self.values(measure))], []
         for key in reversed(self.study.vary):

@@ -47,7 +47,9 @@ class _Effort(Settings):
 
 @dataclass(frozen=True)
 class Landscape:
-    """Two measures of how hard a scenario is to search. Each has a `value` and a 95% interval.
+    """Two measures of how hard a scenario is to search.
+
+    Each has a `value`, and the `low` and `high` of its 95% interval.
 
     Attributes:
         scenario: The scenario that was sampled.
