@@ -10,7 +10,7 @@ import fireteam
 ROOT = Path(__file__).parent.parent
 # At this moment, the scout fires from afar, and the medic heals a gunner who has closed in.
 GAME, UPDATE = 11, 534
-WITHOUT_THE_HELP: FloatRect = {"x": 0, "y": 0, "width": 1280, "height": 772}
+WITHOUT_THE_HELP: FloatRect = {"x": 0, "y": 0, "width": 1280, "height": 768}
 
 
 def main() -> None:

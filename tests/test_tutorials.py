@@ -46,6 +46,8 @@ def least_gain(printed, winner):
 
 def test_your_python_game(tmp_path):
     printed = follow("python.md", tmp_path)
+    played = subprocess.check_output([sys.executable, "play_best.py"], cwd=tmp_path, text=True)
+    assert "survivors" in played
     assert least_gain(printed, "runs/troll") > 300
     team = (tmp_path / "runs" / "troll" / "best.team").read_text()
     assert all(f"return {action}" in team for action in ("strike", "block", "rest"))
