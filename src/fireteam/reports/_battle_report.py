@@ -3,56 +3,49 @@
 from collections.abc import Sequence
 from functools import partial
 from itertools import islice
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fireteam.arena import Map
 from fireteam.arena._codes import GOALS, WEAPONS
 from fireteam.experiments.galleries._result import GalleryRecord
 from fireteam.reports._contributions import contributions
-from fireteam.reports._figures import (
-    BLUE,
-    INK,
-    ORANGE,
-    PANEL,
-    Cell,
-    Figure,
-    Table,
-    colour_key,
-    fading,
-    figure,
-)
+from fireteam.reports._figures import BLUE, ORANGE, Cell, Figure, Table
 from fireteam.reports._footage import Observation, Recorder, replay_of
-from fireteam.reports._map_picture import draw_walls
+from fireteam.reports._heat_map import heat_map
 from fireteam.reports._opening import Headline
 from fireteam.reports._run_verdict import Standing
 from fireteam.reports._watching import find_game
 from fireteam.runs._evaluating import evaluation_of
-from fireteam.runs._evaluation import Evaluation
+from fireteam.runs._evaluation import Counts, Evaluation
 from fireteam.runs._game import Ending, Game
 from fireteam.runs._progress import Observer, StagesOnly
 from fireteam.statistics._intervals import rate_interval
 from fireteam.trees import Team
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 _GAMES_OBSERVED = 200
 # These keep the page of a gallery small enough to mail.
 _MOST_REPLAYS, _BYTES_FOR_A_REPLAY = 10, 100_000
 
 
-def drawn_run(game: Game, team: Team, threads: int | None, observer: Observer) -> dict[str, Any]:
-    """Play the games that the page shows, and return the details for `run_report`."""
+def drawn_run(
+    game: Game, team: Team, stored: Counts | None, threads: int | None, observer: Observer
+) -> dict[str, Any]:
+    """Play the games that the page shows, and return the details for `run_report`.
+
+    The unseen games are played too, unless their counts are `stored`.
+    """
     with game.open(threads, observer) as evaluator:
         observer.stage_began("reporting", 0, None)
-        validation = evaluation_of(team, game, evaluator, game.evaluation_seeds(None), observer)
+        seeds = game.evaluation_seeds(None)
+        validation = stored or evaluation_of(team, game, evaluator, seeds, observer)
         counts = {"win": validation.wins, "loss": validation.losses, "draw": validation.draws}
         commonest = cast(Ending, max(counts, key=lambda ending: counts[ending] or 0))
-        found = find_game(game, evaluator, team, 0, commonest)
-        assert found, "it was among the games of the validation"
+        # Stored counts may have been edited, and name an ending that no game has.
+        find = partial(find_game, game, evaluator, team, 0)
+        found = find(commonest) or find(None)
+        assert found, "the first game ends in some way"
         places, size = game.environment_names(), game.scenario.team_size
         recorder, place = cast(Recorder, evaluator), found[0] % len(places)
         observation = recorder.observe(team, place, _GAMES_OBSERVED)
@@ -112,7 +105,7 @@ def drawn_gallery(
     return {"replays": replays, "setting": game.scenario.describe()}
 
 
-def _by_environment(validation: Evaluation, names: Sequence[str]) -> Table:
+def _by_environment(validation: Counts | Evaluation, names: Sequence[str]) -> Table:
     """Tabulate the wins in each environment. There are no rows unless the scenario is a mix."""
     rows = [
         [name, f"{each.games:,}", f"{each.wins:,}", f"{rate_interval(each.wins, each.games):.1%}"]
@@ -148,31 +141,8 @@ def _by_agent(
 
 def heat_maps(observation: Observation, size: int) -> list[Figure]:
     behaviour, layout, colours = observation
-    inches = 4.8, min(max(4.8 * layout.height / layout.width, 1), 5) + 0.6
     ours, theirs = (BLUE if colour == "blue" else ORANGE for colour in colours)
     return [
-        figure(f"Where {who} is", partial(_draw_heat, visits.sum(axis=0), colour, layout), inches)
-        for who, visits, colour in [
-            ("the team", behaviour.visits[:size], ours),
-            ("the enemy", behaviour.visits[size:], theirs),
-        ]
+        heat_map("Where the team is", behaviour.visits[:size].sum(axis=0), ours, layout),
+        heat_map("Where the enemy is", behaviour.visits[size:].sum(axis=0), theirs, layout),
     ]
-
-
-def _draw_heat(visits: NDArray[Any], colour: str, layout: Map, axes: "Axes") -> None:
-    square = max(layout.width, layout.height) / max(visits.shape)
-    extent = 0, visits.shape[1] * square, visits.shape[0] * square, 0
-    # Take roots and cap them, or the few squares where agents wait would hide all the rest.
-    shade = np.sqrt(visits)
-    top = np.quantile(shade[visits > 0], 0.99) if visits.any() else 1
-    heat = axes.imshow(shade, fading(colour), extent=extent, vmin=0, vmax=top, interpolation="none")
-    colour_key(axes, heat, "time spent there").set_ticks([0, top], labels=["none", "the most"])
-    draw_walls(layout, axes)
-    for kind, (x, y) in layout.items.listed():
-        plate = {"boxstyle": "round,pad=0.2", "facecolor": PANEL, "alpha": 0.8, "linewidth": 0}
-        axes.plot(x, y, ".", color=INK, markersize=4)
-        axes.annotate(
-            kind, (x, y), (0, 6), textcoords="offset points", ha="center", size=7, bbox=plate
-        )
-    axes.set(xlim=(0, layout.width), ylim=(layout.height, 0), xticks=[], yticks=[])
-    axes.spines[:].set_visible(True)

@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from fireteam.reports._templates import data_url
+from fireteam.reports._templates import data_url, render
 from fireteam.statistics._intervals import Interval
 
 if TYPE_CHECKING:
@@ -31,6 +31,7 @@ _DARK = {
     SKY: "#3f83b0",
 }
 _LABEL_WIDTH, _LABEL_LINES = 22, 3
+_POINTS_IN_AN_INCH = 72
 # Generous sizes, in pixels, of a table's character and of the space beside a cell.
 _CHARACTER, _GUTTER = 8, 16
 _GRID_CHARACTER, _GRID_GUTTER = 7, 4
@@ -124,6 +125,16 @@ def figure(
     return Figure(title, svg.replace("</style>", f"{_dark_theme()}</style>", 1), note, inches[0])
 
 
+def drawn(title: str, template: str, points: tuple[int, int], **values: Any) -> Figure:
+    """Make a figure from a template that extends `figure.svg`, which needs no Matplotlib."""
+    width, height = points
+    colours = {"ink": INK, "soft": SOFT, "rule": RULE, "panel": PANEL}
+    svg = render(
+        template, width=width, height=height, dark_theme=_dark_theme(), **colours, **values
+    )
+    return Figure(title, svg, "", round(width / _POINTS_IN_AN_INCH, 1))
+
+
 def _dark_theme() -> str:
     rules = [
         f'[style*="{part}: {light}"] {{{part}: {dark} !important}}'
@@ -139,7 +150,7 @@ def picture(
     file_format: str,
     style: dict[str, Any] | None = None,
 ) -> bytes:
-    # Matplotlib is slow to import, and only reports need it.
+    # Matplotlib is slow to import, and a run's report does without it.
     import matplotlib.figure
     import matplotlib.style
 

@@ -42,7 +42,7 @@ def draw_map(
     return picture(draw, (_INCHES + 1.5, _INCHES * shape + 0.5), file_format), fault
 
 
-def draw_walls(layout: Layout, axes: "Axes") -> None:
+def _draw_walls(layout: Layout, axes: "Axes") -> None:
     for corners in layout.walls.solids():
         axes.fill(*np.transpose(corners), facecolor=RULE, edgecolor=INK, linewidth=0.8)
     for points in layout.walls.lines:
@@ -55,7 +55,7 @@ def _draw(layout: Layout, nodes: np.ndarray, explored: np.ndarray, axes: "Axes")
     axes.plot(*nodes.T, ".", color=SOFT, markersize=1.5 * zoom**2, label="navigation node")
     if len(explored):
         axes.plot(*explored.T, ".", color=INK, markersize=3 * zoom, label="explored")
-    draw_walls(layout, axes)
+    _draw_walls(layout, axes)
     axes.fill([0, layout.width, layout.width, 0], [0, 0, layout.height, layout.height], **_OUTLINE)
     for (kind, places), mark in zip(layout.items, cycle(_ITEM_MARKS)):
         if places:

@@ -1,25 +1,16 @@
 """The report on a run of any game, from what its folder holds."""
 
+import math
 from collections.abc import Iterator, Sequence
-from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import pydantic
 
 from fireteam._errors import InputError, count
 from fireteam.experiments.galleries._result import RECORD_FILE, GalleryRecord
-from fireteam.reports._figures import (
-    BLUE,
-    ORANGE,
-    Cell,
-    Figure,
-    Table,
-    count_along,
-    figure,
-    fitted,
-    legend_above,
-)
+from fireteam.reports._figures import BLUE, ORANGE, Cell, Figure, Table
 from fireteam.reports._gallery_report import gallery_details
+from fireteam.reports._line_chart import Line, line_chart
 from fireteam.reports._opening import File, Headline, Opening, files_in
 from fireteam.reports._run_verdict import (
     Standing,
@@ -32,6 +23,7 @@ from fireteam.reports._trace_replay import reversals_table, trace_replay
 from fireteam.reports._tree_listings import Listing, actions_in, team_listing
 from fireteam.runs._checkpoint import Checkpoint, read_stored, restored
 from fireteam.runs._cross_table import OPPONENT_TEAM, CrossTable
+from fireteam.runs._evaluation import Counts
 from fireteam.runs._evidence import Evidence, findings_of
 from fireteam.runs._finished import BaselineRecord
 from fireteam.runs._game import Game
@@ -44,10 +36,8 @@ from fireteam.statistics._estimates import Estimate
 from fireteam.statistics._intervals import Interval
 from fireteam.storage._files import has_stand_in, read_back, read_json, read_text
 from fireteam.storage._folder import RESULT_FORMAT, Folder
+from fireteam.storage._versions import Provenance, current
 from fireteam.trees import Team
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 _MOST_CHARTS = 24
 _IF_DAMAGED = "resume the run to write it again"
@@ -97,6 +87,10 @@ class _Validation(_Mean):
 
 class _Result(pydantic.BaseModel):
     validation: _Validation
+
+
+class _CountedResult(pydantic.BaseModel):
+    validation: Counts
 
 
 class _Gain(pydantic.BaseModel):
@@ -198,7 +192,7 @@ def _details(
 
     if record:
         return details | drawn_gallery(game, record, threads, observer)
-    return drawn_run(game, team, threads, observer)
+    return drawn_run(game, team, _stored_counts(folder, game), threads, observer)
 
 
 def _notes_on_the_game(evidence: Evidence, game: Game) -> Iterator[str]:
@@ -244,6 +238,15 @@ def _baseline(folder: Folder) -> BaselineRecord | None:
     return read_json(folder.result_path, _Gain, RESULT_FORMAT, _IF_DAMAGED).baseline
 
 
+def _stored_counts(folder: Folder, game: Game) -> Counts | None:
+    """Return how the unseen games ended, unless playing them again now might give other counts."""
+    if not folder.is_finished:
+        return None
+    if read_json(folder.result_path, Provenance, RESULT_FORMAT, _IF_DAMAGED) != current(game.rules):
+        return None
+    return read_json(folder.result_path, _CountedResult, RESULT_FORMAT, _IF_DAMAGED).validation
+
+
 def _stored_validation(folder: Folder) -> dict[str, Any]:
     if not folder.is_finished:
         return {"validation": None, "standing": None, "measures": None}
@@ -270,27 +273,16 @@ def _figure_names(history: Sequence[Row]) -> list[str]:
 
 def _history_figures(history: Sequence[Row], names: Sequence[str], game: Game) -> list[Figure]:
     shown = {name: _CHARTS[name] if name in game.figure_names else Chart(name) for name in names}
-    return [
-        figure(chart.title, partial(_draw_history, history, name, chart))
-        for name, chart in shown.items()
-    ]
+    return [_history_figure(history, name, chart) for name, chart in shown.items()]
 
 
-def _draw_history(history: Sequence[Row], name: str, chart: Chart, axes: "Axes") -> None:
-    generations = [row["generation"] for row in history]
-    style: dict[str, Any] = {"marker": "o" if len(history) < 10 else "", "clip_on": False}
-    for which, label, colour, dashes in [
-        ("best", "leading team", BLUE, "-"),
-        ("mean", "mean of all teams", ORANGE, "--"),
-    ]:
-        values = [row.get(f"{which}_{name}", float("nan")) for row in history]
-        axes.plot(generations, values, dashes, color=colour, label=label, **style)
-    if chart.is_share:
-        axes.set_ylim(0, 1)
-        axes.yaxis.set_major_formatter("{x:.0%}")
-    axes.set_ylabel(fitted(chart.unit or name.replace("_", " ")))
-    count_along(axes, "generation")
-    legend_above(axes)
+def _history_figure(history: Sequence[Row], name: str, chart: Chart) -> Figure:
+    best, mean = (
+        [row.get(f"{which}_{name}", math.nan) for row in history] for which in ("best", "mean")
+    )
+    lines = [Line("leading team", BLUE, False, best), Line("mean of all teams", ORANGE, True, mean)]
+    generations, unit = [row["generation"] for row in history], chart.unit or name.replace("_", " ")
+    return line_chart(chart.title, generations, lines, unit, chart.is_share)
 
 
 def _cross_table(folder: Folder) -> CrossTable:

@@ -6,6 +6,8 @@ from dataclasses import asdict, dataclass, field
 from statistics import fmean
 from typing import Any
 
+from pydantic import NonNegativeInt, PositiveInt
+
 from fireteam._errors import InputError, count
 from fireteam._tables import table_text
 from fireteam.search._trials import Results
@@ -24,6 +26,23 @@ class Tally:
     name: str
     games: int
     wins: int
+
+
+@dataclass(frozen=True)
+class Counts:
+    """What the `summary` of an evaluation in the arena holds, as far as a report shows it."""
+
+    games: PositiveInt
+    wins: NonNegativeInt
+    losses: NonNegativeInt
+    draws: NonNegativeInt
+    fitness: float
+    environments: tuple[Tally, ...]
+
+    def __post_init__(self) -> None:
+        parts_fit = all(0 <= it.wins <= it.games > 0 for it in self.environments)
+        if self.wins + self.losses + self.draws != self.games or not parts_fit:
+            raise ValueError("the counts do not add up")
 
 
 @dataclass(frozen=True)
