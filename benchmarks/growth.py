@@ -16,7 +16,7 @@ from tables import heading, row
 
 from fireteam import Scenario
 from fireteam.arena import _batches
-from fireteam.arena._arena import ENDING, Arena
+from fireteam.arena._arena import Arena
 from fireteam.runs._evolving import evolve
 from fireteam.runs._run_folder import RunWriter
 from fireteam.search.paper._paper import PaperSearch
@@ -43,7 +43,7 @@ def measure(generations: int, **paper: int) -> Counter[str]:
             result = method(*arguments, **keywords)
             sums[name] += time.thread_time() - start
             if name == "playing":
-                sums["updates"] += int(result[ENDING.index("updates")].sum())
+                sums["updates"] += int(arguments[1].fixtures["updates"].sum())
             elif name == "breeding":
                 sums["teams"] += len(result)
                 sums["nodes"] += sum(len(tree) for trees in result for tree in trees)

@@ -6,6 +6,7 @@ import pytest
 from fireteam import Scenario
 from fireteam.arena import LANGUAGE, Map
 from fireteam.arena._arena import Arena, Series, Totals, advance
+from fireteam.arena._batches import Sample
 from fireteam.arena._building import build_world
 from fireteam.arena._codes import Control, Goal, Phase, Sensor
 from fireteam.arena._game import Game, new_games
@@ -152,16 +153,31 @@ def test_each_agent_follows_its_own_tree():
     ]
 
 
-def test_an_interrupt_stops_a_million_games_after_the_batches_in_hand():
-    scenario, ended = Scenario(), []
+def test_an_interrupt_stops_a_million_games_after_those_in_hand():
+    scenario, batches, told = Scenario(), [], []
     arena = Arena(scenario, scenario.map)
     play_batch = arena._play_batch
-    arena._play_batch = lambda *given: ended.append(len(given[1].numbers)) or play_batch(*given)
+    arena._play_batch = lambda *given: batches.append(given[0]) or play_batch(*given)
 
-    def interrupt(_):
+    def interrupt(games):
+        told.append(games)
         raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
         arena.play([Series(SQUAD, range(1_000_000))], seed=0, threads=2, on_games=interrupt)
-    assert max(ended) <= 50
-    assert sum(ended) < 1500
+    (batch,), (games,) = batches, told
+    assert 0 < games <= np.count_nonzero(batch.fixtures["updates"]) < 1500
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_every_game_is_told_of_once_and_played_alike_across_batches(threads):
+    scenario, told = Scenario(max_updates=130, view=500), []
+    arena, samples = Arena(scenario, scenario.map), [Sample(0, []), Sample(0, [])]
+    trials = [Series(team_of("wait"), range(4090)), Series(SQUAD, range(12), None, samples[0])]
+    together = arena.play(trials, seed=0, threads=threads, on_games=told.append)[1]
+    (alone,) = arena.play([trials[1]._replace(sample=samples[1])], seed=0, threads=1)
+    assert sum(told) == 4102
+    assert together.tolist() == alone.tolist()
+    # Four of the games are sampled six times, and all five agents are alive.
+    assert np.vstack(samples[0].tables)[:, -1].tolist() == [0, 1, 2, 3, 4] * 24
+    assert np.array_equal(*(np.vstack(each.tables) for each in samples))

@@ -1,6 +1,5 @@
 """Playing games: many at a time, on all cores, with results that depend on neither."""
 
-from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
@@ -11,11 +10,12 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from fireteam.arena._batches import MOST_GAMES_IN_A_BATCH, Batch, Lineup, Sample, batches
+from fireteam._threads import MAX_THREADS
+from fireteam.arena._batches import NO_BATCH, Batch, Lineup, Sample, Schedule
 from fireteam.arena._behaviour import Behaviour, observe
 from fireteam.arena._building import build_world
-from fireteam.arena._codes import MAX_UPDATES, TEAM, Phase
-from fireteam.arena._game import new_games, set_up
+from fireteam.arena._codes import MAX_UPDATES, TEAM
+from fireteam.arena._game import NEVER, new_games
 from fireteam.arena._language import OPTIONAL_SETS
 from fireteam.arena._map import Map
 from fireteam.arena._measures import MEASURES, measures_of
@@ -28,8 +28,8 @@ from fireteam.trees import Team
 # Raise this with any change to the rules that can change how a game ends. Stored runs record it.
 RULES_VERSION = 2
 
-# Every third game gives 20 samples of readings. They depend on the game, and not on its batch.
-_GAMES_FOR_A_SAMPLE, _SAMPLES_IN_A_GAME = 3, 20
+# Compiled code cannot be interrupted, so the thread that asks for games comes back this often.
+_UPDATES_IN_A_CALL = 250_000
 
 
 @dataclass(frozen=True)
@@ -89,6 +89,8 @@ class Arena:
         if opponent:
             playable_trees(opponent, rules.enemy, self._SETS)
         self._worlds = self._build()
+        # Threads and their games' memory are made as they are needed, and kept for the next call.
+        self._helpers = ThreadPoolExecutor(MAX_THREADS)
         self._spare: list[NDArray[np.void]] = []
 
     def compile(self) -> None:
@@ -105,29 +107,15 @@ class Arena:
     ) -> list[NDArray[Any]]:
         """Return the `rows` of each team's numbered games. A seed and a number fix a game.
 
-        `on_games` is told how many games have ended, as each batch does.
+        `on_games` is told now and then how many more games have ended.
         """
-        self.compile()
-        lineups = [*map(self._lineup, trials)]
+        schedule = Schedule([*map(self._lineup, trials)], self.rules, seed, self._is_measured)
         endings: list[NDArray[Any]] = [np.empty((len(self.rows), 0), np.int64)]
-        running: deque[Future[NDArray[Any]]] = deque()
-
-        def collect() -> None:
-            endings.append(running.popleft().result())
-            if on_games:
-                on_games(endings[-1].shape[1])
-
-        pool = ThreadPoolExecutor(threads)
-        try:
-            for batch in batches(lineups, self.rules.max_updates, threads) if lineups else ():
-                running.append(pool.submit(self._play_batch, seed, batch))
-                # Only enough batches to keep every thread busy wait in memory.
-                if len(running) > 8 * threads:
-                    collect()
-            while running:
-                collect()
-        finally:
-            pool.shutdown(cancel_futures=True)
+        for batch in schedule.batches():
+            self._play_batch(batch, schedule.instructions, threads, on_games or (lambda _: None))
+            ending = self._endings(batch.fixtures)
+            measures = [self._measures(batch.fixtures)] if self._is_measured else []
+            endings.append(np.vstack([ending, *measures]))
         table, ends = np.hstack(endings), accumulate((len(t.numbers) for t in trials), initial=0)
         return [table[:, first:end] for first, end in pairwise(ends)]
 
@@ -161,58 +149,61 @@ class Arena:
         sides = [(trial.team, self.rules.team), (opponent, self.rules.enemy)]
         return Lineup(*trees_of(sides, self._SETS), trial.numbers, trial.sample)
 
-    def _play_batch(self, seed: int, batch: Batch) -> NDArray[Any]:
-        # Fresh memory costs more than clearing what a game needs cleared.
+    def _play_batch(
+        self,
+        batch: Batch,
+        instructions: NDArray[np.void],
+        threads: int,
+        on_games: Callable[[int], None],
+    ) -> None:
+        """Play on this thread, and on others that need Python's lock only to begin and to end."""
+        games, told = len(batch.fixtures), 0
+        play = partial(self._take_fixtures, batch, instructions)
+        # Ctrl-C can break into a compilation only if this thread does it.
+        if not self._spare:
+            play(0)
+        helpers: list[Future[None]] = []
+        try:
+            helpers += (self._helpers.submit(play, NEVER) for _ in range(min(threads, games) - 1))
+            while batch.taken[0] < games:
+                play(_UPDATES_IN_A_CALL)
+                if told < (ended := int(batch.taken[0]) - len(helpers)) < games - len(helpers):
+                    on_games(ended - told)
+                    told = ended
+        finally:
+            batch.taken[0] = games
+            for helper in helpers:
+                if not helper.cancel():
+                    helper.result()
+        on_games(games - told)
+
+    def _take_fixtures(self, batch: Batch, instructions: NDArray[np.void], updates: int) -> None:
         try:
             memory = self._spare.pop()
         except IndexError:
-            memory = new_games(self._worlds, 0, range(MOST_GAMES_IN_A_BATCH))
-        count = len(batch.numbers)
-        games = set_up(memory[:count], seed, batch.numbers, batch.roots, batch.uses_teamwork)
-        games["is_measured"], games["skips_unused_sensors"] = self._is_measured, True
-        if any(batch.samples):
-            self._take_samples(games, batch)
-        self._advance(games, batch.instructions)
-        ending = self._endings(games)
-        ending = np.vstack([ending, self._measures(games)]) if self._is_measured else ending
+            memory = new_games(self._worlds, 0, range(1))
+        self._advance(memory, instructions, updates, batch)
         self._spare.append(memory)
-        return ending
-
-    def _take_samples(self, games: NDArray[np.void], batch: Batch) -> None:
-        """Play the games that are sampled, and now and then note the living agents' readings."""
-        size, step = self.rules.team.size, max(self.rules.max_updates // _SAMPLES_IN_A_GAME, 20)
-        for index in np.flatnonzero(batch.numbers % _GAMES_FOR_A_SAMPLE == 0).tolist():
-            if not (sample := batch.samples[index]):
-                continue
-            game = games[index : index + 1]
-            game["skips_unused_sensors"] = False
-            side = slice(size) if sample.side == TEAM else slice(size, size + self.rules.enemy.size)
-            phase, agents = game["phase"], game["agents"]
-            health, sensors = agents["health"][0, side], agents["sensors"][0, side]
-            for until in range(step, self.rules.max_updates, step):
-                self._advance(game, batch.instructions, until)
-                if phase[0] == Phase.OVER:
-                    break
-                (living,) = health.nonzero()
-                sample.tables.append(np.column_stack([sensors[living], living]))
 
     def _build(self) -> NDArray[np.void]:
         return build_world(self.rules, self._layout)
 
     def _advance(
-        self, games: NDArray[np.void], instructions: NDArray[np.void], until: int = MAX_UPDATES
+        self,
+        games: NDArray[np.void],
+        instructions: NDArray[np.void],
+        until: int = MAX_UPDATES,
+        batch: Batch = NO_BATCH,
     ) -> None:
-        advance(self._worlds, games, instructions, until)
+        advance(self._worlds, games, instructions, until, batch)
 
-    def _endings(self, games: NDArray[np.void]) -> NDArray[np.int64]:
-        health = games["agents"]["health"]
-        team = health[:, : self.rules.team.size].sum(axis=1)
-        enemy = health[:, self.rules.team.size :].sum(axis=1)
+    def _endings(self, fixtures: NDArray[np.void]) -> NDArray[np.int64]:
+        team, enemy = fixtures["health"].T
         wins, losses = (team > 0) & (enemy == 0), (team == 0) & (enemy > 0)
-        return np.array([wins, losses, games["now"], team, enemy, team * wins], np.int64)
+        return np.array([wins, losses, fixtures["updates"], team, enemy, team * wins], np.int64)
 
-    def _measures(self, games: NDArray[np.void]) -> NDArray[Any]:
-        return measures_of(games, TEAM)
+    def _measures(self, fixtures: NDArray[np.void]) -> NDArray[Any]:
+        return measures_of(fixtures, TEAM)
 
 
 def advance(
@@ -220,8 +211,9 @@ def advance(
     games: NDArray[np.void],
     instructions: NDArray[np.void],
     until: int = MAX_UPDATES,
+    batch: Batch = NO_BATCH,
 ) -> None:
     # Numba is slow to import, and only playing needs it.
     from fireteam.arena._engine import battle
 
-    cast("Any", battle.advance)(worlds, games, instructions, until)
+    cast("Any", battle.advance)(worlds, games, instructions, until, *batch)

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from fireteam._errors import InputError
 from fireteam._flags import Change, FlagEvent, Role, Splitter, split_rows
 from fireteam.arena._arena import RULES_VERSION
+from fireteam.arena._batches import NO_BATCH, Batch
 from fireteam.arena._building import build_flag_world
 from fireteam.arena._codes import NONE, UPDATES_A_SECOND, Control
 from fireteam.arena._flag_rules import FlagRules
@@ -149,9 +150,13 @@ class ArenaFlagGame:
 
 
 def advance(
-    worlds: NDArray[np.void], games: NDArray[np.void], instructions: NDArray[np.void], until: int
+    worlds: NDArray[np.void],
+    games: NDArray[np.void],
+    instructions: NDArray[np.void],
+    until: int,
+    batch: Batch = NO_BATCH,
 ) -> None:
     # Numba is slow to import, and only playing needs it.
     from fireteam.arena._engine import flag_match
 
-    cast("Any", flag_match.advance)(worlds, games, instructions, until)
+    cast("Any", flag_match.advance)(worlds, games, instructions, until, *batch)

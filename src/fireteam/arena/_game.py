@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from fireteam._flags import Role
 from fireteam.arena._codes import (
+    MAX_AGENTS,
     MAX_DAMAGE_WINDOW,
     MAX_ITEMS,
     MAX_PROJECTILES,
@@ -269,6 +270,28 @@ class Game:
     stack: Annotated[Array[Double], MAX_DEPTH]
     # This ring buffer holds the damage that each agent took in each recent update.
     damage_log: Annotated[Array[Table[Damage]], MAX_DAMAGE_WINDOW]
+
+
+class Fixture:
+    """A game that is to be played to its end and, afterwards, how it ended."""
+
+    # These are as in a `Game`. An agent with a root of NONE follows the script.
+    seed: Bits
+    number: Bits
+    is_measured: bool
+    uses_teamwork: bool
+    roots: Annotated[Array[Annotated[int, np.int32]], MAX_AGENTS]
+    # Unless the period is 0, this side's readings go into a table, from the row `next_row` on.
+    sample_period: int
+    sampled_side: int
+    next_row: int
+
+    updates: int
+    # These go by side. The damage is what it did to the other.
+    health: Annotated[Array[int], 2]
+    damage: Annotated[Array[int], 2]
+    captures: Annotated[Array[int], 2]
+    tallies: Annotated[Array[Tally], 2]
 
 
 def new_games(

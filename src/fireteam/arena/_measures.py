@@ -19,25 +19,25 @@ FLAG_MEASURES = {
 }
 
 
-def measures_of(games: NDArray[np.void], side: int) -> NDArray[np.float64]:
-    """Return a row for each of `MEASURES`, with a column for each game that `is_measured`."""
-    tally, agents = games["tallies"][:, side], games["agents"]
-    harm = agents["damage_dealt"].sum(axis=2) * (agents["side"] == side)
+def measures_of(fixtures: NDArray[np.void], side: int) -> NDArray[np.float64]:
+    """Return a row for each of `MEASURES`, with a column for each fixture that `is_measured`."""
+    tally, updates = fixtures["tallies"][:, side], fixtures["updates"]
     return np.array(
         [
             np.where(tally["firing"], tally["ranges"] / np.maximum(tally["firing"], 1), np.nan),
             tally["spreads"] / np.maximum(tally["accompanied"], 1),
-            np.where(tally["contact_at"], tally["contact_at"], games["now"]) / UPDATES_A_SECOND,
+            np.where(tally["contact_at"], tally["contact_at"], updates) / UPDATES_A_SECOND,
             tally["moving"] / np.maximum(tally["living"], 1),
-            harm.any(axis=1),
+            fixtures["damage"][:, side] > 0,
         ]
     )
 
 
-def flag_measures_of(games: NDArray[np.void], side: int) -> NDArray[np.float64]:
+def flag_measures_of(fixtures: NDArray[np.void], side: int) -> NDArray[np.float64]:
     """Return the same for `FLAG_MEASURES`, of short matches."""
-    tally = games["tallies"][:, side]
-    living, samples = np.maximum(tally["living"], 1), np.maximum(games["now"] // SAMPLE_PERIOD, 1)
+    tally = fixtures["tallies"][:, side]
+    living = np.maximum(tally["living"], 1)
+    samples = np.maximum(fixtures["updates"] // SAMPLE_PERIOD, 1)
     return np.array(
         [tally["forward"] / living, tally["armed"] / living, tally["carrying"] / samples]
     )

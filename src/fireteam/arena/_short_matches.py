@@ -5,8 +5,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fireteam._flags import BLUE, RED, Routine
+from fireteam._flags import RED, Routine
 from fireteam.arena._arena import Arena
+from fireteam.arena._batches import NO_BATCH, Batch
 from fireteam.arena._building import build_short_match_world
 from fireteam.arena._codes import MAX_UPDATES
 from fireteam.arena._flag_game import advance
@@ -37,15 +38,17 @@ class ShortMatchArena(Arena):
         return build_short_match_world(self._match_rules, self._layout, self._routine)
 
     def _advance(
-        self, games: NDArray[np.void], instructions: NDArray[np.void], until: int = MAX_UPDATES
+        self,
+        games: NDArray[np.void],
+        instructions: NDArray[np.void],
+        until: int = MAX_UPDATES,
+        batch: Batch = NO_BATCH,
     ) -> None:
-        advance(self._worlds, games, instructions, until)
+        advance(self._worlds, games, instructions, until, batch)
 
-    def _endings(self, games: NDArray[np.void]) -> NDArray[np.int64]:
-        red, blue = games["captures"].T
-        dealt = games["agents"]["damage_dealt"].sum(axis=2)
-        damage = [(dealt * (games["agents"]["side"] == side)).sum(axis=1) for side in (RED, BLUE)]
-        return np.array([red > blue, red < blue, games["now"], red, blue, *damage], np.int64)
+    def _endings(self, fixtures: NDArray[np.void]) -> NDArray[np.int64]:
+        (red, blue), damage = fixtures["captures"].T, fixtures["damage"].T
+        return np.array([red > blue, red < blue, fixtures["updates"], red, blue, *damage], np.int64)
 
-    def _measures(self, games: NDArray[np.void]) -> NDArray[Any]:
-        return np.vstack([super()._measures(games), flag_measures_of(games, RED)])
+    def _measures(self, fixtures: NDArray[np.void]) -> NDArray[Any]:
+        return np.vstack([super()._measures(fixtures), flag_measures_of(fixtures, RED)])

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import accumulate, chain, pairwise
 from random import Random
 from typing import Any, Generic, Self
 
@@ -64,6 +65,7 @@ class ArenaEvaluator(ABC, Generic[Mixed]):
         self._sensors = [name for name in SENSORS if name in scenario.language.by_name]
         rules = self._arenas[0].rules
         self._sensors += [AGENT] * bool(rules.team.classes or rules.enemy.classes)
+        self._columns = np.array([*map([*SENSORS, AGENT].index, self._sensors)], int)
 
     @abstractmethod
     def _arena_for(self, environment: Mixed) -> Arena: ...
@@ -77,24 +79,35 @@ class ArenaEvaluator(ABC, Generic[Mixed]):
     ) -> Footage: ...
 
     def play(self, trials: Sequence[Trial]) -> list[Results]:
-        numbers = [np.asarray(trial.seeds, np.int64) for trial in trials]
-        endings = [np.empty((len(self._rows), len(each))) for each in numbers]
+        ends = [*accumulate((len(trial.seeds) for trial in trials), initial=0)]
+        numbers = np.fromiter(chain(*(trial.seeds for trial in trials)), np.int64, ends[-1])
+        table = np.empty((len(self._rows), len(numbers)))
         sides = [_SAMPLED_SIDES.get(type(trial)) for trial in trials]
         samples = [None if side is None else Sample(side, []) for side in sides]
         for index, arena in enumerate(self._arenas):
-            here = [each % len(self._arenas) == index for each in numbers]
+            (here,) = (numbers % len(self._arenas) == index).nonzero()
+            own, spans = numbers[here].tolist(), pairwise(here.searchsorted(ends).tolist())
             played = arena.play(
                 [
-                    Series(team, numbers[n][here[n]].tolist(), opponent, samples[n])
-                    for n, (team, _, opponent) in enumerate(trials)
+                    Series(team, own[first:end], opponent, sample)
+                    for (team, _, opponent), sample, (first, end) in zip(
+                        trials, samples, spans, strict=True
+                    )
                 ],
                 seed=self.scenario.seed,
                 threads=self._threads,
                 on_games=self.observer.steps_ended,
             )
-            for whole, games, part in zip(endings, here, played, strict=True):
-                whole[:, games] = part
-        return [*map(self._results, endings, samples)]
+            table[:, here] = np.concatenate([table[:, :0], *played], axis=1)
+        scores = self._scores(dict(zip(self._rows, table, strict=True)))
+        return [
+            Results(
+                scores[first:end],
+                dict(zip(self._rows, table[:, first:end], strict=True)),
+                readings=self._readings(sample.tables) if sample else [],
+            )
+            for sample, (first, end) in zip(samples, pairwise(ends), strict=True)
+        ]
 
     def __enter__(self) -> Self:
         self.observer.stage_began("compiling", 0, None)
@@ -117,14 +130,9 @@ class ArenaEvaluator(ABC, Generic[Mixed]):
         behaviour = self._arenas[place].observe(team, self.scenario.seed, numbers)
         return Observation(behaviour, self.environments[place].map, self.colours)
 
-    def _results(self, endings: Values, sample: Sample | None) -> Results:
-        measures = dict(zip(self._rows, endings, strict=True))
-        columns = [*map([*SENSORS, AGENT].index, self._sensors)] if sample else []
-        rows = (
-            row for table in (sample.tables if sample else ()) for row in table[:, columns].tolist()
-        )
-        readings = [dict(zip(self._sensors, row, strict=True)) for row in rows]
-        return Results(self._scores(measures), measures, readings=readings)
+    def _readings(self, tables: Iterable[Values]) -> list[dict[str, float]]:
+        rows = (row for table in tables for row in table[:, self._columns].tolist())
+        return [dict(zip(self._sensors, row, strict=True)) for row in rows]
 
 
 def endings_of(results: Results) -> list[Ending]:

@@ -9,12 +9,14 @@ rounded exactly as a lone value would be. Lanes exist only in compiled code.
 
 from fireteam.arena._compiler.arithmetic import any_of, greatest, inverted, least, where
 from fireteam.arena._compiler.functions import compiled, compiled_apart, entry_point, single
+from fireteam.arena._compiler.memory import clear_before, take_ticket
 from fireteam.arena._compiler.rows import beside, blocks, first_of, look_up, pick, those, whole
 
 __all__ = [
     "any_of",
     "beside",
     "blocks",
+    "clear_before",
     "compiled",
     "compiled_apart",
     "entry_point",
@@ -25,6 +27,7 @@ __all__ = [
     "look_up",
     "pick",
     "single",
+    "take_ticket",
     "those",
     "where",
     "whole",
