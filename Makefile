@@ -51,9 +51,12 @@ benchmark: .venv-benchmark/installed
 	.venv-benchmark/bin/python benchmarks/engine_profile.py
 	.venv-benchmark/bin/python benchmarks/decisions.py
 
+# pip would make bytecode on one core, and of the libraries' own tests too. Like pip, go on if a
+# file has none.
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	.venv/bin/python $(INSTALL) --editable .
+	.venv/bin/python $(INSTALL) --no-compile --editable .
+	-.venv/bin/python -m compileall -qq -j 0 -x /tests/ .venv/lib src
 	@touch $@
 
 .venv/installed-dev: .venv/installed

@@ -1,5 +1,6 @@
 """The start of the `fireteam` command, and of `python -m fireteam`."""
 
+import gc
 import os
 import signal
 
@@ -10,8 +11,12 @@ def main() -> None:
     usual = signal.getsignal(signal.SIGINT)
     if usual is signal.default_int_handler:
         signal.signal(signal.SIGINT, lambda *_: os._exit(130))
+    # The libraries are many objects that live on, which the collector would visit in vain.
+    gc.disable()
     from fireteam.cli import _app
 
+    gc.freeze()
+    gc.enable()
     signal.signal(signal.SIGINT, usual)
     _app.main()
 

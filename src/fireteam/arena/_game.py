@@ -317,8 +317,7 @@ def set_up(
 
     `roots` and `uses_teamwork` may have a row for each game. A root of NONE means the script.
     """
-    unread = cast("Any", games.dtype.fields)["projectiles"][1]
-    games.view(np.uint8).reshape(len(games), games.itemsize)[:, :unread] = 0
+    state_bytes(games)[:] = 0
     games["seed"] = seed
     games["uses_teamwork"] = uses_teamwork
     games["number"] = numbers
@@ -326,3 +325,21 @@ def set_up(
     agents["control"][:, : roots.shape[-1]] = np.where(roots == NONE, Control.SCRIPT, Control.TREE)
     agents["root"][:, : roots.shape[-1]] = roots
     return games
+
+
+def state_bytes(games: NDArray[np.void]) -> NDArray[np.uint8]:
+    """Return a view of each game's memory, as far as the part that a new game need not clear."""
+    return games.view(np.uint8).reshape(len(games), games.itemsize)[:, : _state_size(games.dtype)]
+
+
+def states_in(copies: bytearray, game: np.dtype[np.void]) -> NDArray[np.void]:
+    """Read copies of a game's `state_bytes` as records."""
+    size, every = _state_size(game), cast("Any", game.fields)
+    names = [name for name, (_, offset) in every.items() if offset < size]
+    formats, offsets = zip(*map(every.get, names), strict=True)
+    layout: Any = {"names": names, "formats": formats, "offsets": offsets, "itemsize": size}
+    return np.frombuffer(copies, np.dtype(layout))
+
+
+def _state_size(game: np.dtype[np.void]) -> int:
+    return int(cast("Any", game.fields)["projectiles"][1])

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from fireteam.arena._game import state_bytes, states_in
 from fireteam.arena._records import read_column
 
 # This is two minutes of play. A longer battle is recorded at every second update, or less often.
@@ -25,6 +26,7 @@ _OF_FLAGS = ("place", "position", "carrier")
 _OF_ITEMS = ("returns_at", "taken_by")
 _OF_SHOTS = ("fired_at", "origin", "position", "weapon", "shooter")
 _MOST_SHOTS = 100_000
+_BYTES_OF_COPIES = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -71,6 +73,8 @@ class Recorder:
         self._agents, self._items = int(game["agent_count"]), int(worlds["item_count"][0])
         self._frames: dict[str, list[NDArray[Any]]] = defaultdict(list)
         self._shots: list[tuple[Any, ...]] = []
+        # Reading a field costs more than copying them all, so copies are read many at a time.
+        self._state, self._copies = state_bytes(games)[0], bytearray()
         game["is_recorded"] = True
         self._take_frame()
 
@@ -86,9 +90,10 @@ class Recorder:
 
     def finish(self) -> Recording:
         self.close()
+        self._read_copies()
         columns = zip(*self._shots, strict=True) if self._shots else [()] * (len(_OF_SHOTS) + 1)
         return Recording(
-            {name: np.array(values) for name, values in self._frames.items()},
+            {name: np.concatenate(values) for name, values in self._frames.items()},
             dict(zip((*_OF_SHOTS, "ended_at"), map(np.array, columns), strict=True)),
             self._game["agents"]["side"][: self._agents].tolist(),
         )
@@ -99,20 +104,26 @@ class Recorder:
             self._game["is_recorded"] = False
 
     def _take_frame(self) -> None:
-        for name, values in self._fields():
+        self._copies += self._state.data
+        if len(self._copies) > _BYTES_OF_COPIES:
+            self._read_copies()
+
+    def _read_copies(self) -> None:
+        for name, values in self._fields(states_in(self._copies, self._game.dtype)):
             # Copy it, since a slice would keep its whole column in memory.
             self._frames[name].append(values.copy())
+        self._copies = bytearray()
 
-    def _fields(self) -> Iterator[tuple[str, NDArray[Any]]]:
-        game, agents, count = self._game, self._game["agents"], self._agents
-        yield from ((name, game[name]) for name in _OF_GAME)
-        yield from ((name, read_column(agents, name)[:count]) for name in _OF_AGENTS)
+    def _fields(self, states: NDArray[np.void]) -> Iterator[tuple[str, NDArray[Any]]]:
+        agents, count, items = states["agents"], self._agents, self._items
+        yield from ((name, states[name]) for name in _OF_GAME)
+        yield from ((name, read_column(agents, name)[:, :count]) for name in _OF_AGENTS)
         for name in _OF_MEMORIES:
-            yield f"memory_{name}", read_column(agents["memories"], name)[:count, :count]
-        yield from ((f"flag_{name}", game["flag"][name]) for name in _OF_FLAGS)
-        yield from ((f"item_{name}", game["items"][name][: self._items]) for name in _OF_ITEMS)
-        yield "knows_item", read_column(agents["items"], "known")[:count, : self._items]
-        yield "orders_due_at", game["commands"]["due_at"]
+            yield f"memory_{name}", read_column(agents["memories"], name)[:, :count, :count]
+        yield from ((f"flag_{name}", states["flag"][name]) for name in _OF_FLAGS)
+        yield from ((f"item_{name}", states["items"][name][:, :items]) for name in _OF_ITEMS)
+        yield "knows_item", read_column(agents["items"], "known")[:, :count, :items]
+        yield "orders_due_at", states["commands"]["due_at"]
 
     def _take_shots(self, shots: np.void, count: int) -> None:
         if count and len(self._shots) < _MOST_SHOTS:

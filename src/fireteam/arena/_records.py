@@ -128,11 +128,12 @@ def record_at(records: NDArray[np.void], index: int, kind: type[Element]) -> Ele
     return records.view(np.recarray)[index]  # type: ignore[no-any-return]
 
 
-def read_column(table: Any, name: str) -> NDArray[Any]:
+def read_column(table: Any, name: str, rows: Any = ...) -> NDArray[Any]:
     """Copy a column of one table or many. Points come as complex numbers, and truths as bools."""
     stored = table[name]
     if stored.dtype.names == ("real", "imag"):
-        return stored["real"] + np.complex64(1j) * stored["imag"]  # type: ignore[no-any-return]
+        return stored["real"][rows] + np.complex64(1j) * stored["imag"][rows]  # type: ignore[no-any-return]
+    stored = stored[rows]
     return stored != 0 if stored.dtype == TRUTH else stored.copy()  # type: ignore[no-any-return]
 
 
