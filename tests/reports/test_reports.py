@@ -84,6 +84,26 @@ def test_a_report_is_rebuilt_byte_for_byte_anywhere(request, tmp_path, kind):
     assert report(folder).read_bytes() == first
 
 
+def test_the_unseen_games_are_played_again_only_if_they_might_end_otherwise(evolved, tmp_path):
+    stages = []
+
+    class Stages(Observer):
+        def stage_began(self, stage, *_):
+            stages.append(stage)
+
+    folder = shutil.copytree(evolved[0], tmp_path / "run")
+    page = report(folder, observer=Stages()).read_text("utf-8")
+    assert "evaluating" not in stages
+    result = json.loads((folder / "result.json").read_text())
+    result["validation"]["wins"] += 1
+    (folder / "result.json").write_text(json.dumps(result))
+    with pytest.raises(InputError, match="this is damaged"):
+        report(folder)
+    (folder / "result.json").write_text(json.dumps(result | {"rules": "1"}))
+    assert report(folder, observer=Stages()).read_text("utf-8") == page
+    assert "evaluating" in stages
+
+
 def test_an_unfinished_evolution(visit, tmp_path, blank_figures):
     class Stopper(Observer):
         def generation_ended(self, summary):
