@@ -121,12 +121,15 @@ class Agent(Row):
     own_weapon: int
     heals: int
     feeler_centre: float
+    feeler_radius: float
     feeler_clearance: int
 
     alive: bool
     health: int
     position: complex
     velocity: complex
+    # This is stored only so that the compiler leaves its work where `move_agents` puts it.
+    travel_force: complex
     heading: complex
     facing: complex
     to_aim_point: complex

@@ -31,7 +31,7 @@ class Grid:
     def __init__(self, layout: Layout, radius: float) -> None:
         self._layout = layout
         self._radius = radius
-        self._half_diagonal = layout.node_spacing * 0.5**0.5
+        self._half_diagonal: float = layout.node_spacing * 0.5**0.5
         corners = [(0, 0), (layout.width, 0), (layout.width, layout.height), (0, layout.height)]
         outer = [(corners[index - 1], corners[index]) for index in range(4)]
         inner = layout.walls.segments()
@@ -83,10 +83,14 @@ class Grid:
 
     def room_around_cells(self) -> NDArray[np.float64]:
         """Return, for each node's cell, a distance that no wall comes within."""
+        return self.room_around_nodes() - self._half_diagonal
+
+    def room_around_nodes(self) -> NDArray[np.float64]:
+        """Return each node's distance from the nearest wall."""
         _, distances = self._wall_index.query_nearest(
             np.asarray(shapely.points(self.points)), return_distance=True, all_matches=False
         )
-        return np.asarray(distances - self._half_diagonal, dtype=float)
+        return np.asarray(distances, dtype=float)
 
     def regions(self) -> NDArray[np.int32]:
         """Label the nodes, so that two have the same label if a path joins them."""

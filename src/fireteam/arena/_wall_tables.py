@@ -58,6 +58,8 @@ def _set_cells(world: World, movement: Movement, grid: Grid, ends: NDArray[Any])
     _fill(world.near_walls[: len(groups)], ends, groups)
     cells: Any = world.cells[: len(near)]
     cells["first_block"], cells["end_block"] = np.transpose([spans[walls] for walls in near])
+    if grid.has_cover:
+        cells["room"] = np.maximum(grid.room_around_nodes() - WALL_SKIN, 0)
 
 
 def _grouped(walls: NDArray[np.int64], middles: NDArray[Any]) -> list[NDArray[np.int64]]:
@@ -101,8 +103,9 @@ def set_clearances(world: World, movement: Movement, walls: NDArray[np.float64])
     squares[rows, columns] = 0
     world.clearances[: squares.size] = _spread(_spread(squares).T).T.ravel()
     for kit, (centre, radius) in zip(kits, discs, strict=True):
+        kit.feeler_centre, kit.feeler_radius = centre, radius
         # Any point of a wall is within half a square of one that was marked.
-        kit.feeler_centre, kit.feeler_clearance = centre, int((radius / side + 0.5) ** 2)
+        kit.feeler_clearance = int((radius / side + 0.5) ** 2)
 
 
 def _disc(movement: Movement, speed: float) -> tuple[float, float]:

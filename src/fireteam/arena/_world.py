@@ -62,6 +62,8 @@ class Cell:
 
     first_block: Annotated[int, np.uint32]
     end_block: Annotated[int, np.uint32]
+    # No wall comes this near to the node.
+    room: float
 
 
 class Item(Row):
@@ -77,9 +79,10 @@ class Kit:
     sight: float
     weapon: int
     heals: int
-    # A disc holds its feelers and its next step. This is how far ahead the centre is, and the
-    # greatest of the `clearances` at which a wall could be in the disc.
+    # A disc holds its feelers and its next step. This is how far ahead the centre is, its radius,
+    # and the greatest of the `clearances` at which a wall could be in it.
     feeler_centre: float
+    feeler_radius: float
     feeler_clearance: int
 
 

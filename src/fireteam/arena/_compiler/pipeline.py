@@ -7,7 +7,34 @@ an inner function is only translated, and is optimised once, as a part of its en
 import gc
 from typing import Any
 
-from numba.core import codegen, compiler, compiler_machinery, typed_passes, untyped_passes
+from numba import types
+from numba.core import codegen, compiler, compiler_machinery, ir, typed_passes, untyped_passes
+
+
+@compiler_machinery.register_pass(mutates_CFG=False, analysis_only=False)
+class _UnsignedIndices(compiler_machinery.FunctionPass):
+    """No rule counts from the end of an array, so none need pay to test an index's sign."""
+
+    _name = "fireteam_unsigned_indices"
+
+    def __init__(self) -> None:
+        super().__init__()
+
+    def run_pass(self, state: Any) -> bool:
+        for step, signature in [*state.calltypes.items()]:
+            is_indexing = getattr(step, "op", "") == "getitem" or isinstance(step, ir.SetItem)
+            if is_indexing and isinstance(signature.args[0], types.Array):
+                array, index, *value = signature.args
+                del state.calltypes[step]
+                state.calltypes[step] = signature.replace(args=(array, _unsigned(index), *value))
+        return True
+
+
+def _unsigned(index: Any) -> Any:
+    if isinstance(index, types.BaseTuple):
+        return types.Tuple([*map(_unsigned, index)])
+    return types.uintp if isinstance(index, types.Integer) else index
+
 
 # The other passes serve features of Python and NumPy that the engine does not use.
 _PASSES = (
@@ -16,6 +43,7 @@ _PASSES = (
     untyped_passes.IRProcessing,
     untyped_passes.ReconstructSSA,
     typed_passes.NopythonTypeInference,
+    _UnsignedIndices,
     typed_passes.PreLowerStripPhis,
     typed_passes.IRLegalization,
     typed_passes.NativeLowering,

@@ -24,7 +24,7 @@ from fireteam.arena._engine.vectors import (
     unit,
     within,
 )
-from fireteam.arena._engine.walls import squared_gap
+from fireteam.arena._engine.walls import has_cover, squared_gap
 from fireteam.arena._game import Agent
 from fireteam.arena._world import WALL_SKIN, World
 
@@ -35,6 +35,10 @@ _SQUARED_SKIN = single(WALL_SKIN**2)
 def may_feel_a_wall(world: World, agents: Agent) -> bool:
     """Say which agents need `feel_walls`. No feeler or step of the rest could touch a wall."""
     centre = agents.position + scaled(agents.heading, agents.feeler_centre)
+    if not has_cover(world):
+        across = min(centre.real, world.width - centre.real)
+        down = min(centre.imag, world.height - centre.imag)
+        return (min(across, down) <= agents.feeler_radius) | world.is_plain
     column = int(min(max(centre.real, ZERO), world.width) * world.squares_to_a_pixel)
     row = int(min(max(centre.imag, ZERO), world.height) * world.squares_to_a_pixel)
     clearance = look_up(world.clearances, row * world.square_columns + column)

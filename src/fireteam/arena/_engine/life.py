@@ -17,7 +17,8 @@ def enter(world: World, game: Game, side: int, place: int) -> None:
     agent, kit = game.agents[game.agent_count], world.sides[side].kits[place]
     agent.side, agent.own_weapon, agent.heals = side, kit.weapon, kit.heals
     agent.full_health, agent.top_speed, agent.sight = kit.health, kit.speed, kit.sight
-    agent.feeler_centre, agent.feeler_clearance = kit.feeler_centre, kit.feeler_clearance
+    agent.feeler_centre, agent.feeler_radius = kit.feeler_centre, kit.feeler_radius
+    agent.feeler_clearance = kit.feeler_clearance
     agent.start, agent.died_at = world.sides[side].starts[place], LONG_AGO
     game.agent_count += 1
 

@@ -11,6 +11,8 @@ from fireteam.arena._world import World
 @compiled
 def move_agents(world: World, game: Game) -> None:
     agents = whole(game.agents)
+    # The processor works out the other two forces while it waits for the square root in this.
+    agents.travel_force = where(agents.task == Task.IDLE, NO_VECTOR, _travel_force(world, agents))
     off_walls, beside_wall = _wall_forces(world, agents)
     _accelerate(world, agents, off_walls, _crowding(world, agents))
     for agent in those(agents, beside_wall):
@@ -57,7 +59,7 @@ def _accelerate(world: World, agents: Agent, off_walls: complex, crowding: compl
     # Stopping outright keeps the velocity from shrinking into slow, subnormal numbers.
     braked = scaled(velocity, where(within(velocity, TINY), ZERO, rules.braking))
     velocity = where(idle & within(force, ZERO), braked, velocity)
-    force += _cut(where(idle, NO_VECTOR, _travel_force(world, agents)), room)
+    force += _cut(agents.travel_force, room)
     velocity += scaled(force, ONE / rules.mass)
     still, speed = within(velocity, TINY), length(velocity)
     heading = scaled(velocity, ONE / speed)

@@ -4,7 +4,7 @@ import math
 
 from fireteam.arena._codes import COLUMN_STEPS, NONE, ROW_STEPS
 from fireteam.arena._compiler import compiled, compiled_apart, single
-from fireteam.arena._engine.vectors import INFINITY, dot
+from fireteam.arena._engine.vectors import INFINITY, dot, within
 from fireteam.arena._engine.walls import line_of_sight
 from fireteam.arena._world import LOCAL_REACH, LOCAL_WIDTH, NO_STEP, World
 
@@ -24,8 +24,9 @@ def cell_at(world: World, point: complex) -> int:
 def node_near(world: World, point: complex) -> int:
     """Return the nearest reachable node in sight of the point and within two cells, or NONE."""
     own = cell_at(world, point)
-    column, row = _column(world, point), _row(world, point)
-    if world.is_reachable[own] and line_of_sight(world, point, _centre(world, column, row)):
+    centre = _centre(world, _column(world, point), _row(world, point))
+    has_room = within(point - centre, world.cells[own].room) and not world.is_plain
+    if world.is_reachable[own] and (has_room or line_of_sight(world, point, centre)):
         return own
     return _nearest_around(world, point, 2, True)[0]
 

@@ -16,9 +16,6 @@ from fireteam.arena._engine.walls import has_cover, is_clear_walk, line_of_sight
 from fireteam.arena._game import Agent, Game, Task
 from fireteam.arena._world import World
 
-# A waypoint is tried this many nodes ahead. Far ones smooth the path, and let agents pass.
-_LOOK_AHEAD = (6, 3, 2, 1)
-
 
 @compiled_apart
 def travel_to(world: World, agent: Agent, point: complex) -> None:
@@ -99,8 +96,13 @@ def _plan_way_round(world: World, agent: Agent) -> None:
     if start == agent.destination_node and line_of_sight(world, agent.position, agent.destination):
         return
     agent.waypoint, agent.last_leg = node_position(world, start), False
-    for steps in _LOOK_AHEAD:
-        point = node_position(world, node_along_path(world, start, agent.destination_node, steps))
+    first = node_along_path(world, start, agent.destination_node, 1)
+    second = node_along_path(world, first, agent.destination_node, 1)
+    third = node_along_path(world, second, agent.destination_node, 1)
+    sixth = node_along_path(world, third, agent.destination_node, 3)
+    # Far waypoints smooth the path, and let agents pass.
+    for node in (sixth, third, second, first):
+        point = node_position(world, node)
         if is_clear_walk(world, agent.position, point):
             agent.waypoint = point
             return

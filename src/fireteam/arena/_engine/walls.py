@@ -49,12 +49,16 @@ def line_of_sight(world: World, start: complex, end: complex) -> bool:
 
 @compiled_apart
 def _misses_cover(world: World, start: complex, end: complex) -> bool:
+    is_blocked = False
     for boxes in blocks(world.wall_boxes, world.block_count):
         for box in those(boxes, _are_passed(world, boxes, start, end)):
-            walls = whole(world.wall_blocks[box.number])
-            if any_of(crossing(start, end - start, walls.start, walls.end) <= ONE):
-                return False
-    return True
+            is_blocked |= any_of(_is_crossed(whole(world.wall_blocks[box.number]), start, end))
+    return not is_blocked
+
+
+@compiled
+def _is_crossed(wall: Wall, start: complex, end: complex) -> bool:
+    return crossing(start, end - start, wall.start, wall.end) <= ONE
 
 
 @compiled
@@ -85,6 +89,9 @@ def _keeps_off_cover(world: World, start: complex, end: complex) -> bool:
     for boxes in blocks(world.wall_boxes, world.block_count):
         for box in those(boxes, _are_passed(world, boxes, start, end)):
             walls = whole(world.wall_blocks[box.number])
+            # Most walks that are blocked go right through a wall, which is quicker to find.
+            if any_of(_is_crossed(walls, start, end)) and not world.is_plain:
+                return False
             room = offset_from_segment(start, walls.start, walls.end)
             needed = _ROUNDING * min(radius * radius, dot(room, room))
             if any_of(squared_gap(walls, start, end) < needed):
@@ -99,8 +106,7 @@ def squared_gap(wall: Wall, start: complex, end: complex) -> float:
     first_corner = offset_from_segment(wall.start, start, end)
     second_corner = offset_from_segment(wall.end, start, end)
     corners = min(dot(first_corner, first_corner), dot(second_corner, second_corner))
-    crosses = crossing(start, end - start, wall.start, wall.end) <= ONE
-    return where(crosses, ZERO, min(dot(at_end, at_end), corners))
+    return where(_is_crossed(wall, start, end), ZERO, min(dot(at_end, at_end), corners))
 
 
 @compiled
