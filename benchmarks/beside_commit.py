@@ -1,6 +1,7 @@
-"""The speed of the paper's game in this source, beside that in an earlier commit.
+"""The engine's speed in this source, beside that in an earlier commit.
 
-Two processes play the same games in turns.
+Two processes play the same games in turns, timed by the processor. For a processor without
+AVX-512, set NUMBA_CPU_NAME=haswell and NUMBA_CPU_FEATURES=+avx2,+fma,+bmi,+bmi2,+lzcnt,+popcnt.
 """
 
 import os
@@ -18,22 +19,27 @@ from timing import take_turns
 
 from fireteam.statistics._intervals import mean_interval
 
-# For each map that it is sent, it answers with the updates played and the seconds that they took.
-# It uses only public names, which every release has.
+# For each game that it is sent, it answers with the updates played and the seconds that they took.
+# It uses only public names, which every release since 0.2 has.
 PLAYER = """
-import sys, fireteam
-teams = [*map(fireteam.load_team, sys.argv[2:])]
+import pathlib, sys, time, fireteam
+time.perf_counter = time.process_time
 for name in map(str.strip, sys.stdin):
-    scenario = fireteam.Scenario(map=name)
-    played = [fireteam.evaluate(t, scenario, games=int(sys.argv[1]), threads=1) for t in teams]
+    games, teams = int(sys.argv[1]), sorted(pathlib.Path("benchmarks/teams").glob("*.team"))
+    if name == "flags":
+        scenario, teams = fireteam.FlagScenario.load("examples/flags.toml"), ["examples/flags.team"]
+    else:
+        scenario = fireteam.Scenario(map=name)
+    teams = map(fireteam.load_team, teams)
+    played = [fireteam.evaluate(team, scenario, games=games, threads=1) for team in teams]
     print(sum(each.updates for each in played), sum(each.seconds for each in played), flush=True)
 """
 
 
 def start_player(source: Path, games: int) -> "subprocess.Popen[str]":
-    teams = sorted(map(str, (ROOT / "benchmarks" / "teams").glob("*.team")))
     return subprocess.Popen(
-        [sys.executable, "-c", PLAYER, str(games), *teams],
+        [sys.executable, "-c", PLAYER, str(games)],
+        cwd=ROOT,
         env=os.environ | {"PYTHONPATH": str(source)},
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
@@ -51,13 +57,13 @@ def rate(player: "subprocess.Popen[str]", name: str, totals: set[str]) -> float:
 
 
 def main(commit: str, tiny: bool) -> None:
-    games, rounds = (2, 2) if tiny else (200, 25)
+    games, rounds = (2, 2) if tiny else (200, 15)
     with ExitStack() as stack:
         # Another source would have to be compiled, which a tiny run has no time for.
         sources = ROOT / "src", ROOT / "src" if tiny else stack.enter_context(source_of(commit))
         players = [stack.enter_context(start_player(source, games)) for source in sources]
-        heading("Map", "Updates a second", f"Speed, beside {commit}", "The same games")
-        for name in ("open", "pillars"):
+        heading("Game", "Updates a second", f"Speed, beside {commit}", "The same games")
+        for name in ("open", "pillars", "flags"):
             totals: set[str] = set()
             now, before = take_turns([partial(rate, it, name, totals) for it in players], rounds)
             speed = mean_interval([new / old for new, old in zip(now, before, strict=True)])

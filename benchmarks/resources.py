@@ -16,6 +16,8 @@ def main(tiny: bool) -> None:
         evolve = [*FIRETEAM, "evolve", "--out"]
         commands = {
             "One game, compiling first": [*EVALUATE, "--games", "1"],
+            # Nearly all of this is the start, the validation and the report.
+            "`evolve --generations 1`": [*evolve, f"{folder}/short", "--generations", "1"],
             "`evolve`": [*evolve, f"{folder}/race"],
             "`evolve --search paper`": [*evolve, f"{folder}/paper", "--search", "paper"],
             "10,000 games": [*EVALUATE, "--games", "10000"],
@@ -26,7 +28,7 @@ def main(tiny: bool) -> None:
         heading("Command", "Seconds", "Peak MB", "Peak, beside `import numba`")
         for name, command in commands.items():
             seconds, peak = measure(command, cache)
-            row(name, f"{seconds:.0f}", f"{peak:.0f}", f"{peak / floor:.1f}")
+            row(name, f"{seconds:.1f}", f"{peak:.0f}", f"{peak / floor:.1f}")
         game, bare = take_turns(
             [
                 lambda: measure([*EVALUATE, "--games", "1"], cache).seconds,
