@@ -52,16 +52,17 @@ def test_the_folder_tells_the_whole_run(tmp_path):
 
 @pytest.mark.parametrize("scenario", [SMALL, PAPER])
 def test_every_game_is_counted_and_those_of_the_validation_are_unseen(monkeypatch, scenario):
-    played, play = [], Arena.play
+    played, start = [], Arena.start
 
-    def spy(arena, trials, **options):
+    def spy(arena, trials, *others):
         played.extend(number for trial in trials for number in trial.numbers)
-        return play(arena, trials, **options)
+        return start(arena, trials, *others)
 
-    monkeypatch.setattr(Arena, "play", spy)
+    monkeypatch.setattr(Arena, "start", spy)
     run = evolve(scenario)
-    assert len(played) == run.games_played + 1000
-    assert not set(played[:-1000]) & set(played[-1000:])
+    searched, judged = played[: run.games_played], played[run.games_played :]
+    assert judged == [*range(1000)] * (1 if run.baseline in (None, run.team) else 2)
+    assert not set(searched) & set(judged)
 
 
 @pytest.mark.parametrize("scenario", [SMALL, PAPER])

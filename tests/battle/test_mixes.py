@@ -28,14 +28,14 @@ def test_games_take_the_environments_in_turn():
 
 
 def test_a_races_first_rungs_reach_every_environment(monkeypatch):
-    views, real = set(), Arena.play
+    views, real = set(), Arena.start
 
-    def spy(arena, trials, **options):
+    def spy(arena, trials, *others):
         if len(trials) > 10 and trials[0][1]:
             views.add(arena.rules.view)
-        return real(arena, trials, **options)
+        return real(arena, trials, *others)
 
-    monkeypatch.setattr(Arena, "play", spy)
+    monkeypatch.setattr(Arena, "start", spy)
     evolve(Scenario(max_updates=9, mix={"view": [1, 2, 3, 4]}, search={"generations": 12}))
     assert views == {1, 2, 3, 4}
 

@@ -64,7 +64,7 @@ def test_a_stopped_run_resumes(tmp_path, scenario_file, stop, after, status):
 
 def test_a_write_that_the_system_cuts_short_is_reported_and_resumes(tmp_path, scenario_file):
     def allow_small_files_only():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (10_000, 10_000))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (16_000, 16_000))
 
     command = [*FIRETEAM, "evolve", scenario_file, "--out", tmp_path]
     failed = subprocess.run(

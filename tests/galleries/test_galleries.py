@@ -95,7 +95,7 @@ def test_the_best_team_is_the_one_that_wins_most_though_another_scores_more(tmp_
         }
 
     found = changed(stylish).gallery(
-        search={"budget": 800}, measures=["moves"], out=tmp_path, **SMALL
+        search={"budget": 800}, measures=["moves"], out=tmp_path, plays=1, validation_games=100
     )
     best = found.teams[0]
     assert best.win_rate == max(each.win_rate for each in found.teams) > 0.5

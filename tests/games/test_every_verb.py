@@ -189,7 +189,9 @@ def test_every_command_takes_the_file(kind):
     assert "before" in json.loads(command(f"simplify mine.team {kind}.toml --prune --json"))
     assert command("watch run --game 1").startswith("Score" if kind == "program" else "Game 1")
     assert "playbook.toml" in command(f"gallery {kind}.toml --out plays --plays 1 --cells 2")
-    assert "The playbook took" in command("adapt --playbook plays --runs 1 --rounds 3")
+    # The arena's games are too short here for anyone to win.
+    verdict = "No play won a round" if kind in ("battle", "flags") else "The playbook took"
+    assert verdict in command("adapt --playbook plays --runs 1 --rounds 3")
     one_place = "" if kind == "program" else "--view 200 --fov 90"
     assert "report" in command(f"study {kind}.toml --runs 1 --out study {one_place}")
     for subject in ("run", "study"):

@@ -48,15 +48,6 @@ def test_mutants_keep_to_the_language(seed, left_out):
         assert {node for node in nodes if node.name[0].isalpha()} <= set(space.language.nodes)
 
 
-def test_the_best_new_rule_is_the_one_that_gains_most():
-    _, situations = sample(random := Random(0))
-    (wanted,), parent = (situations.plan(trees(t)) for t in ("fight if armed else hide", "hide"))
-    editor = Editor(situations, random, [])
-    advantages = -np.ones((SIZE, len(situations.actions)))
-    advantages[np.arange(SIZE), wanted.values] = 1
-    assert next(editor.best_rules(parent, advantages)).plan == (wanted,)
-
-
 def test_numbers_stay_short_however_often_they_change():
     _, situations = sample(random := Random(0))
     comparisons, here = Comparisons(situations, random), np.ones(SIZE, bool)
@@ -148,3 +139,11 @@ def test_a_test_of_a_number_costs_no_more_than_a_condition():
     tests = "armed", "not armed", "a > 12", "a - 2 * b > 12"
     plans = [situations.plan(trees(f"fight if {test} else hide")) for test in tests]
     assert [*map(words_in, plans)] == [3, 3, 3, 4]
+
+
+def test_one_edit_can_turn_a_rule_into_one_agents_job():
+    situations = Situations(Space(LANGUAGE, 3, SearchSettings(), None), {}, Random(0))
+    editor = Editor(situations, Random(0), [])
+    plan = situations.plan(trees("fight if armed else hide") * 3)
+    wanted = situations.plan(trees("fight") + trees("hide") * 2)
+    assert wanted in [editor.mutant(plan).plan for _ in range(600)]

@@ -43,12 +43,23 @@ def test_it_finds_the_weights_of_a_sum_and_keeps_the_test_short():
         yield from ()
         return np.array([agreement(situations, team) for team in field])
 
-    fitted = answered(Fit(situations, situations.plan(start), Random(0)).run(play), None)
+    fitted = answered(Fit(situations, situations.plan(start), Random(0)).run(play, 300), None)
     assert agreement(situations, start) < 0.8
-    assert agreement(situations, fitted[1]) > 0.94
+    assert agreement(situations, fitted[0]) > 0.94
     used = [{node.name for node in tree.nodes} & {*SENSORS} for (tree,) in fitted]
-    assert used[1] == {"offset", "drift", "tilt"}
+    assert used[0] == {"offset", "drift", "tilt"}
     assert max(map(len, used)) <= MOST_TERMS
+
+
+def test_it_brings_in_an_action_that_the_team_lacks():
+    situations = situations_in(READINGS)
+
+    def play(field):
+        yield from ()
+        return np.array([agreement(situations, team) for team in field])
+
+    fit = Fit(situations, situations.plan(trees("right")), Random(0))
+    assert agreement(situations, answered(fit.run(play, 300), None)[-1]) > 0.9
 
 
 @pytest.mark.parametrize(

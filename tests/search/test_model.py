@@ -8,7 +8,7 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 from fireteam.search._settings import SearchSettings
 from fireteam.search._space import Space
-from fireteam.search.race._archive import Archive, Record, drawn_in
+from fireteam.search.race._archive import Archive, Record, drawn_in, with_medians
 from fireteam.search.race._model import Forecast, Model, on_one_thread
 from fireteam.search.race._situations import SIZE, Situations, renewed
 from fireteam.trees import Language, Team, decide
@@ -106,7 +106,7 @@ def test_a_sample_that_repeats_a_few_readings_still_tells_other_situations_apart
 
 
 def test_an_outlier_does_not_drown_the_other_scores():
-    worse, better, _, _, struck = drawn_in([np.array([[0.4], [0.6], [0.5], [0.7], [-1e9]])])
+    worse, better, _, _, struck = drawn_in(*with_medians([[[0.4], [0.6], [0.5], [0.7], [-1e9]]]))
     assert (better - worse) > (worse - struck) / 4 > 0
 
 

@@ -11,6 +11,7 @@ from fireteam.search._settings import SearchSettings
 from fireteam.search.paper._paper import PaperSearch
 from fireteam.search.race._archive import Archive
 from fireteam.search.race._race import RaceSearch
+from fireteam.search.race._schedule import for_quick_games
 from fireteam.trees import Language, Team
 from fireteam.trees._simplifying import folded, simplify
 from tests.search.driving import Driven
@@ -190,3 +191,11 @@ def test_without_noise_it_ends_once_it_has_tried_all_that_there_is():
         RaceSearch, language, 1, lambda ts: [-t.team.nodes for t in ts], seed=0
     ).run()
     assert (team.nodes, games < 200) == (4, True)
+
+
+@pytest.mark.parametrize(
+    ("limits", "games"),
+    [({}, 6), ({"budget": 30_000}, 4), ({"budget": 3000}, 2), ({"generations": 9}, 2)],
+)
+def test_with_many_quick_games_each_team_plays_more_of_them(limits, games):
+    assert for_quick_games(SearchSettings(**limits)).race.games == games

@@ -4,13 +4,12 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
-from itertools import accumulate, pairwise
+from itertools import accumulate, chain, islice, pairwise
 from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fireteam._threads import MAX_THREADS
 from fireteam.arena._batches import NO_BATCH, Batch, Lineup, Sample, Schedule
 from fireteam.arena._behaviour import Behaviour, observe
 from fireteam.arena._building import build_world
@@ -66,6 +65,14 @@ class Series(NamedTuple):
     sample: Sample | None = None
 
 
+class Crew(ThreadPoolExecutor):
+    """The threads that play beside the one that asks for games. They take batches in order."""
+
+    def __init__(self, threads: int) -> None:
+        super().__init__(max(threads - 1, 1))
+        self.helpers = threads - 1
+
+
 class Arena:
     """One set of rules on one map. Building it checks that the two fit together.
 
@@ -89,35 +96,46 @@ class Arena:
         if opponent:
             playable_trees(opponent, rules.enemy, self._SETS)
         self._worlds = self._build()
-        # Threads and their games' memory are made as they are needed, and kept for the next call.
-        self._helpers = ThreadPoolExecutor(MAX_THREADS)
+        # The memory for each thread's game is made when it is needed, and kept for the next call.
         self._spare: list[NDArray[np.void]] = []
 
     def compile(self) -> None:
         """Get the engine ready, which the first game otherwise does. It is kept on disk."""
         self._advance(new_games(self._worlds, 0, range(0)), np.zeros(0, INSTRUCTION))
 
-    def play(
+    def start(
         self,
         trials: Sequence[Series],
-        *,
         seed: int,
-        threads: int,
-        on_games: Callable[[int], None] | None = None,
-    ) -> list[NDArray[Any]]:
-        """Return the `rows` of each team's numbered games. A seed and a number fix a game.
+        crew: Crew,
+        on_games: Callable[[int], None] = lambda _: None,
+    ) -> Callable[[], list[NDArray[Any]]]:
+        """Set the crew to play each team's numbered games. A seed and a number fix a game.
 
-        `on_games` is told now and then how many more games have ended.
+        The function that this gives joins in, and returns each team's `rows`. It tells `on_games`
+        now and then how many more games have ended.
         """
         schedule = Schedule([*map(self._lineup, trials)], self.rules, seed, self._is_measured)
-        endings: list[NDArray[Any]] = [np.empty((len(self.rows), 0), np.int64)]
-        for batch in schedule.batches():
-            self._play_batch(batch, schedule.instructions, threads, on_games or (lambda _: None))
-            ending = self._endings(batch.fixtures)
-            measures = [self._measures(batch.fixtures)] if self._is_measured else []
-            endings.append(np.vstack([ending, *measures]))
-        table, ends = np.hstack(endings), accumulate((len(t.numbers) for t in trials), initial=0)
-        return [table[:, first:end] for first, end in pairwise(ends)]
+        batches = (self._begun(batch, schedule.instructions, crew) for batch in schedule.batches())
+        begun = [*islice(batches, 1)]
+
+        def wait() -> list[NDArray[Any]]:
+            endings: list[NDArray[Any]] = [np.empty((len(self.rows), 0), np.int64)]
+            for batch, helpers in chain(begun, batches):
+                self._play_batch(batch, schedule.instructions, helpers, on_games)
+                measures = [self._measures(batch.fixtures)] if self._is_measured else []
+                endings.append(np.vstack([self._endings(batch.fixtures), *measures]))
+            table = np.hstack(endings)
+            ends = accumulate((len(trial.numbers) for trial in trials), initial=0)
+            return [table[:, first:end] for first, end in pairwise(ends)]
+
+        return wait
+
+    def play(
+        self, trials: Sequence[Series], *, seed: int, threads: int, **options: Any
+    ) -> list[NDArray[Any]]:
+        with Crew(threads) as crew:
+            return self.start(trials, seed, crew, **options)()
 
     def record(self, team: Team, seed: int, number: int, updates: int) -> Recording:
         """Play one game again, which is known to last for `updates` updates."""
@@ -149,24 +167,28 @@ class Arena:
         sides = [(trial.team, self.rules.team), (opponent, self.rules.enemy)]
         return Lineup(*trees_of(sides, self._SETS), trial.numbers, trial.sample)
 
-    def _play_batch(
-        self,
-        batch: Batch,
-        instructions: NDArray[np.void],
-        threads: int,
-        on_games: Callable[[int], None],
-    ) -> None:
-        """Play on this thread, and on others that need Python's lock only to begin and to end."""
-        games, told = len(batch.fixtures), 0
+    def _begun(
+        self, batch: Batch, instructions: NDArray[np.void], crew: Crew
+    ) -> tuple[Batch, list[Future[None]]]:
+        """Hand the batch to the helpers, which need Python's lock only to begin and to end."""
         play = partial(self._take_fixtures, batch, instructions)
         # Ctrl-C can break into a compilation only if this thread does it.
         if not self._spare:
             play(0)
-        helpers: list[Future[None]] = []
+        helpers = min(crew.helpers, len(batch.fixtures) - 1)
+        return batch, [crew.submit(play, NEVER) for _ in range(helpers)]
+
+    def _play_batch(
+        self,
+        batch: Batch,
+        instructions: NDArray[np.void],
+        helpers: Sequence[Future[None]],
+        on_games: Callable[[int], None],
+    ) -> None:
+        games, told = len(batch.fixtures), 0
         try:
-            helpers += (self._helpers.submit(play, NEVER) for _ in range(min(threads, games) - 1))
             while batch.taken[0] < games:
-                play(_UPDATES_IN_A_CALL)
+                self._take_fixtures(batch, instructions, _UPDATES_IN_A_CALL)
                 if told < (ended := int(batch.taken[0]) - len(helpers)) < games - len(helpers):
                     on_games(ended - told)
                     told = ended

@@ -11,7 +11,7 @@ import numpy as np
 
 from fireteam._errors import require_type
 from fireteam._threads import check_threads
-from fireteam.arena._arena import RULES_VERSION, Arena, Series
+from fireteam.arena._arena import RULES_VERSION, Arena, Crew, Series
 from fireteam.arena._batches import Sample
 from fireteam.arena._codes import ENEMY, SENSORS, TEAM
 from fireteam.arena._recording import Recording
@@ -26,9 +26,9 @@ from fireteam.battles._arena_scenario import (
 )
 from fireteam.reports._footage import Footage, Observation
 from fireteam.runs._evaluation import Evaluation, Tally
-from fireteam.runs._game import Ending, Game, GameFigure
+from fireteam.runs._game import Ending, Evaluator, Game, GameFigure
 from fireteam.runs._progress import Observer
-from fireteam.search._trials import AGENT, OpponentProbe, Probe, Results, Trial, Values
+from fireteam.search._trials import AGENT, OpponentProbe, Probe, Results, Trial, Values, Waiting
 from fireteam.search.coevolution._coevolution import Opposition
 from fireteam.storage._files import PathLike
 from fireteam.trees import Team
@@ -39,7 +39,7 @@ _SAMPLED_SIDES: dict[type[Trial], int] = {Probe: TEAM, OpponentProbe: ENEMY}
 _FIRST_PRUNING_GAME, FIRST_SEARCH_GAME = 2**61, 2**62
 
 
-class ArenaEvaluator(ABC, Generic[Mixed]):
+class ArenaEvaluator(Evaluator, ABC, Generic[Mixed]):
     """Building it checks that the scenario can be played, and entering it compiles the engine.
 
     A seed is the number of a game, and the measures are its arena's `rows`. If the games are
@@ -57,7 +57,7 @@ class ArenaEvaluator(ABC, Generic[Mixed]):
         *,
         measured: bool = False,
     ) -> None:
-        self.scenario, self._threads = scenario, check_threads(threads)
+        self.scenario, self._crew = scenario, Crew(check_threads(threads))
         self.observer, self.measured = observer or Observer(), measured
         self.environments = scenario.environments()
         self._arenas = [*map(self._arena_for, self.environments)]
@@ -78,36 +78,37 @@ class ArenaEvaluator(ABC, Generic[Mixed]):
         self, recording: Recording, team: Team, environment: Mixed, result: Results
     ) -> Footage: ...
 
-    def play(self, trials: Sequence[Trial]) -> list[Results]:
+    def start(self, trials: Sequence[Trial]) -> Waiting:
         ends = [*accumulate((len(trial.seeds) for trial in trials), initial=0)]
         numbers = np.fromiter(chain(*(trial.seeds for trial in trials)), np.int64, ends[-1])
-        table = np.empty((len(self._rows), len(numbers)))
         sides = [_SAMPLED_SIDES.get(type(trial)) for trial in trials]
         samples = [None if side is None else Sample(side, []) for side in sides]
+        started = []
         for index, arena in enumerate(self._arenas):
             (here,) = (numbers % len(self._arenas) == index).nonzero()
             own, spans = numbers[here].tolist(), pairwise(here.searchsorted(ends).tolist())
-            played = arena.play(
-                [
-                    Series(team, own[first:end], opponent, sample)
-                    for (team, _, opponent), sample, (first, end) in zip(
-                        trials, samples, spans, strict=True
-                    )
-                ],
-                seed=self.scenario.seed,
-                threads=self._threads,
-                on_games=self.observer.steps_ended,
-            )
-            table[:, here] = np.concatenate([table[:, :0], *played], axis=1)
-        scores = self._scores(dict(zip(self._rows, table, strict=True)))
-        return [
-            Results(
-                scores[first:end],
-                dict(zip(self._rows, table[:, first:end], strict=True)),
-                readings=self._readings(sample.tables) if sample else [],
-            )
-            for sample, (first, end) in zip(samples, pairwise(ends), strict=True)
-        ]
+            series = [
+                Series(trial.team, own[first:end], trial.opponent, sample)
+                for trial, sample, (first, end) in zip(trials, samples, spans, strict=True)
+            ]
+            wait = arena.start(series, self.scenario.seed, self._crew, self.observer.steps_ended)
+            started.append((here, wait))
+
+        def results() -> list[Results]:
+            table = np.empty((len(self._rows), len(numbers)))
+            for here, wait in started:
+                table[:, here] = np.concatenate([table[:, :0], *wait()], axis=1)
+            scores = self._scores(dict(zip(self._rows, table, strict=True)))
+            return [
+                Results(
+                    scores[first:end],
+                    dict(zip(self._rows, table[:, first:end], strict=True)),
+                    readings=self._readings(sample.tables) if sample else [],
+                )
+                for sample, (first, end) in zip(samples, pairwise(ends), strict=True)
+            ]
+
+        return results
 
     def __enter__(self) -> Self:
         self.observer.stage_began("compiling", 0, None)
@@ -148,7 +149,7 @@ class ArenaGame(Game, ABC):
     headline, objective = "win_rate", "wins"
     efforts = ("fought", "moving")
     needs_checks, is_thread_safe, is_drawn, numbers_games = False, True, True, True
-    most_games = 10**9
+    most_games, is_quick = 10**9, True
     # This is in the units of the objective `wins`, and is worth about one win in a hundred.
     pruning_tolerance = 0.02
     # The sets of words that its engine can play.

@@ -3,8 +3,8 @@
 import logging
 from collections import Counter, deque
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import chain, islice
 from queue import SimpleQueue
@@ -15,6 +15,7 @@ from fireteam._threads import next_from
 from fireteam.bridge._copy import Copy, Program
 from fireteam.bridge._leaks import LeakCheck
 from fireteam.bridge._protocol import Request, Result
+from fireteam.runs._game import Evaluator
 from fireteam.runs._progress import Observer
 from fireteam.runs._replay_traces import Mark, Place, Replayed, ReplayTrace, most_entries
 from fireteam.search._trials import (
@@ -26,6 +27,7 @@ from fireteam.search._trials import (
     Traced,
     TracedDecision,
     Trial,
+    Waiting,
 )
 
 # A probe needs only a sample of each game's readings.
@@ -36,8 +38,6 @@ _LEAK = (
     "is slower."
 )
 _LATE_LEAK = "Some games had been scored before that leak was found, and their scores may be wrong."
-
-_Game = tuple[int, Request]
 
 
 @contextmanager
@@ -52,58 +52,83 @@ def running_copies(
             every[0].start()
             yield ProgramEvaluator(every, threads, observer)
         finally:
+            threads.shutdown(wait=False, cancel_futures=True)
             for copy in every:
                 copy.ask_to_stop()
             for copy in every:
                 copy.close()
 
 
-class ProgramEvaluator:
+class ProgramEvaluator(Evaluator):
     """Each copy takes the next game as soon as it is free. Results keep the order of the games."""
 
     def __init__(
         self, copies: Sequence[Copy], threads: ThreadPoolExecutor, observer: Observer
     ) -> None:
         self._copies, self._threads, self._observer = copies, threads, observer
+        # The copy that was last freed is taken first, so none starts unless it is needed.
+        self._free = deque(reversed(copies))
+        self._in_play: list[Future[Result]] = []
         self._leak_check: LeakCheck | None = LeakCheck(copies)
         self._has_reused = False
 
-    def play(self, trials: Sequence[Trial]) -> list[Results]:
+    def start(self, trials: Sequence[Trial]) -> Waiting:
         requests = [*chain.from_iterable(map(_requests, trials))]
-        games = self._play_all(requests, self._observer)
-        if games and self._leak_check and self._leak_check.finds_leak_after(len(games)):
-            games = self._play_all_afresh(requests)
-        self._has_reused |= any(copy.games > 1 for copy in self._copies)
-        in_order = iter(games)
-        return [_answer(trial, [*islice(in_order, len(trial.seeds))]) for trial in trials]
+        started, check = self._started(requests), self._leak_check
 
-    def _play_all_afresh(self, requests: Sequence[Request]) -> list[Result]:
-        """Give each game a fresh process from now on, starting with these once more."""
+        def wait() -> list[Results]:
+            games = _ended(started, self._observer)
+            notes = self._look_for_a_leak(len(games))
+            # These games were started before a leak was known, so they are played once more.
+            if games and check is not self._leak_check:
+                games = _ended(self._started(requests), Observer())
+                games[0].notes.update(dict.fromkeys(notes, 1))
+            self._has_reused |= any(copy.games > 1 for copy in self._copies)
+            in_order = iter(games)
+            return [_answer(trial, [*islice(in_order, len(trial.seeds))]) for trial in trials]
+
+        return wait
+
+    def _look_for_a_leak(self, games: int) -> list[str]:
+        """If there is one, give each game a fresh process from now on, and say so."""
+        if not (games and self._leak_check and self._leak_check.is_due_after(games)):
+            return []
+        # The check plays on the copies, so it needs them to be free.
+        _ended(self._in_play, Observer())
+        if not self._leak_check.finds_leak():
+            return []
         notes = [_LEAK, _LATE_LEAK] if self._has_reused else [_LEAK]
         logging.getLogger("fireteam").warning(" ".join(notes))
         self._leak_check = None
         for copy in self._copies:
             copy.is_always_fresh = True
-        games = self._play_all(requests, Observer())
-        games[0].notes.update(dict.fromkeys(notes, 1))
-        return games
+        return notes
 
-    def _play_all(self, requests: Sequence[Request], observer: Observer) -> list[Result]:
-        waiting = deque(enumerate(requests))
-        total = len(waiting)
-        ended: SimpleQueue[tuple[int, Result] | Exception] = SimpleQueue()
-        for copy in self._copies[:total]:
-            self._threads.submit(_play_in_turn, copy, waiting, ended)
-        answers: dict[int, Result] = {}
+    def _started(self, requests: Sequence[Request]) -> list[Future[Result]]:
+        started = [self._threads.submit(self._on_a_free_copy, each) for each in requests]
+        self._in_play = [each for each in self._in_play if not each.done()] + started
+        return started
+
+    def _on_a_free_copy(self, request: Request) -> Result:
+        copy = self._free.pop()
         try:
-            while len(answers) < total:
-                if isinstance(news := next_from(ended), Exception):
-                    raise news
-                answers[news[0]] = news[1]
-                observer.steps_ended(1)
+            return copy.play_next(request)
         finally:
-            waiting.clear()
-        return [answers[index] for index in range(total)]
+            self._free.append(copy)
+
+
+def _ended(games: Sequence[Future[Result]], observer: Observer) -> list[Result]:
+    ended: SimpleQueue[Future[Result]] = SimpleQueue()
+    for game in games:
+        game.add_done_callback(ended.put)
+    try:
+        for _ in games:
+            next_from(ended).result()
+            observer.steps_ended(1)
+    finally:
+        for game in games:
+            game.cancel()
+    return [game.result() for game in games]
 
 
 def _requests(trial: Trial) -> list[Request]:
@@ -144,23 +169,6 @@ def _replay_trace(game: Result, decisions: Sequence[TracedDecision]) -> ReplayTr
     ]
     is_sample = game.decisions > len(game.trace)
     return ReplayTrace.of(sections, game.changes or ("some" if is_sample else "all"), game.unit)
-
-
-def _play_in_turn(
-    copy: Copy, waiting: deque[_Game], ended: SimpleQueue[tuple[int, Result] | Exception]
-) -> None:
-    try:
-        for index, request in _taken(waiting):
-            ended.put((index, copy.play_next(request)))
-    except Exception as error:
-        ended.put(error)
-
-
-def _taken(waiting: deque[_Game]) -> Iterator[_Game]:
-    """Take games from the front until none is left. Several threads may do so at once."""
-    with suppress(IndexError):
-        while True:
-            yield waiting.popleft()
 
 
 def results_of(games: Sequence[Result]) -> Results:

@@ -24,10 +24,13 @@ class LeakCheck:
         self._copies = copies
         self._games = self._checks = self._next_check = 0
 
-    def finds_leak_after(self, games: int) -> bool:
+    def is_due_after(self, games: int) -> bool:
         self._games += games
+        return self._games >= self._next_check
+
+    def finds_leak(self) -> bool:
         copy = max(self._copies, key=lambda each: each.games)
-        if self._games < self._next_check or copy.games < 2:
+        if copy.games < 2:
             return False
         self._checks += 1
         self._next_check = max(_SPACING * self._games, _LEAST_SECOND_CHECK)

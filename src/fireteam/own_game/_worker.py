@@ -7,8 +7,10 @@ import sys
 import threading
 import time
 import traceback
-from collections.abc import Iterable, Mapping, MutableSequence, Sequence
+from collections import deque
+from collections.abc import Callable, Iterable, Mapping, MutableSequence, Sequence
 from contextlib import ExitStack, suppress
+from itertools import count, islice
 from multiprocessing.connection import wait
 from multiprocessing.reduction import ForkingPickler
 from multiprocessing.sharedctypes import RawArray
@@ -229,6 +231,12 @@ class Pool:
     def __init__(self, job: Job, processes: int) -> None:
         self._job, self._processes = job, processes
         self._workers: list[Worker] = []
+        # Parts are numbered in the order in which they were started.
+        self._numbers = count()
+        self._waiting: deque[tuple[int, Games]] = deque()
+        self._busy: dict[Worker, int] = {}
+        self._answers: dict[int, list[Answer]] = {}
+        self._failures: dict[int, PlayError] = {}
 
     def open(self) -> None:
         """Start the processes if need be, and wait until each has loaded the game."""
@@ -243,36 +251,43 @@ class Pool:
     def close(self) -> None:
         while self._workers:
             self._workers.pop().close()
+        for held in (self._waiting, self._busy, self._answers, self._failures):
+            held.clear()
 
-    def play(self, parts: Sequence[Games]) -> list[list[Answer]]:
-        """Return each part's answers. After a failure, the next call starts new processes."""
-        try:
-            self.open()
-            return self._shared_out(parts)
-        except BaseException:
-            self.close()
-            raise
+    def start(self, parts: Sequence[Games]) -> Callable[[], list[list[Answer]]]:
+        """Give a function that waits for the answers. After a failure, new processes start."""
+        self.open()
+        numbers = [*islice(self._numbers, len(parts))]
+        self._waiting.extend(zip(numbers, parts, strict=True))
+        self._share_out()
 
-    def _shared_out(self, parts: Sequence[Games]) -> list[list[Answer]]:
-        waiting, idle = list(reversed(range(len(parts)))), list(self._workers)
-        busy: dict[Worker, int] = {}
-        answers: dict[int, list[Answer]] = {}
-        failures: dict[int, PlayError] = {}
-        while waiting or busy:
-            while waiting and idle:
-                busy[worker := idle.pop()] = index = waiting.pop()
-                worker.start(parts[index])
-            _wait_for_news(busy)
-            for worker, index in list(busy.items()):
-                try:
-                    if (given := worker.poll()) is not None:
-                        answers[busy.pop(worker)] = given
-                        idle.append(worker)
-                except PlayError as error:
-                    failures[index] = error
+        def wait() -> list[list[Answer]]:
+            try:
+                return [*map(self._answers_to, numbers)]
+            except BaseException:
+                self.close()
+                raise
+
+        return wait
+
+    def _answers_to(self, number: int) -> list[Answer]:
+        while number not in self._answers:
             # Earlier parts go on, so that the error is the one that a single process would meet.
-            if failures:
-                waiting, busy = [], {w: index for w, index in busy.items() if index < min(failures)}
-        if failures:
-            raise failures[min(failures)]
-        return [answers[index] for index in range(len(parts))]
+            if self._failures and (first := min(self._failures)) <= number:
+                raise self._failures[first]
+            _wait_for_news(self._busy)
+            self._share_out()
+        return self._answers.pop(number)
+
+    def _share_out(self) -> None:
+        """Take the answers that have come, and give the next parts to the workers that are free."""
+        for worker in [*self._busy]:
+            try:
+                if (given := worker.poll()) is not None:
+                    self._answers[self._busy.pop(worker)] = given
+            except PlayError as error:
+                self._failures[self._busy.pop(worker)] = error
+        for worker in self._workers:
+            if self._waiting and not (self._failures or worker in self._busy):
+                self._busy[worker], part = self._waiting.popleft()
+                worker.start(part)

@@ -144,18 +144,25 @@ class Cluster:
             _check_releases(self._client)
 
     def do(self, jobs: Sequence[Callable[[], Answer]]) -> Generator[tuple[int, Answer], None, None]:
-        """Yield each job's index and answer, as it ends. Closing the generator drops the rest."""
+        """Send the jobs, and give each one's index and answer as it ends.
+
+        They wait behind the jobs that were sent before. Closing the generator drops the rest.
+        """
         import cloudpickle
-        from distributed import as_completed
 
         if not jobs:
-            return
+            return self._ended([])
         if self._client.status != "running":
             raise ConnectionError(_LOST)
         # As bytes, a job passes the scheduler unopened, so only workers need the user's code.
         self._expected = self._expected or expect(self._client, jobs)
         packed = [cloudpickle.dumps((self._expected, cloudpickle.dumps(job))) for job in jobs]
-        futures = self._client.map(checked_job, packed, wanted=release(), pure=False)
+        options = {"pure": False, "fifo_timeout": "0 ms"}
+        return self._ended(self._client.map(checked_job, packed, wanted=release(), **options))
+
+    def _ended(self, futures: Sequence[Any]) -> Generator[tuple[int, Any], None, None]:
+        from distributed import as_completed
+
         places = {future.key: index for index, future in enumerate(futures)}
         ended = as_completed(futures, self._client.loop, with_results=True, raise_errors=False)
         for _ in futures:

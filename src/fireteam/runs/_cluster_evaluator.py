@@ -14,7 +14,7 @@ import numpy as np
 from fireteam.runs._cluster import Cluster, connect
 from fireteam.runs._game import Evaluator
 from fireteam.runs._progress import Observer
-from fireteam.search._trials import Results, Trial
+from fireteam.search._trials import Results, Trial, Waiting
 
 # It is sent to each worker, and there opens an evaluator that plays one game at a time.
 Opener = Callable[[], AbstractContextManager[Evaluator]]
@@ -37,30 +37,35 @@ def on_cluster(address: str, opener: Opener, observer: Observer) -> Iterator[Eva
             cluster.on_every_worker(partial(_close_on_worker, key))
 
 
-class _ClusterEvaluator:
+class _ClusterEvaluator(Evaluator):
     def __init__(
         self, cluster: Cluster, play: Callable[[list[Trial]], list[Results]], observer: Observer
     ) -> None:
         self._cluster, self._play, self._observer = cluster, play, observer
-        self._seconds_for_a_game = 0.0
+        self._seconds_for_a_game = self._last_end = 0.0
 
-    def play(self, trials: Sequence[Trial]) -> list[Results]:
+    def start(self, trials: Sequence[Trial]) -> Waiting:
         began, threads = time.perf_counter(), max(self._cluster.threads(), 1)
         games = sum(len(trial.seeds) for trial in trials)
         each = int(games / threads * self._seconds_for_a_game / _SECONDS_FOR_A_JOB)
         shares = divided(trials, threads * min(max(each, 1), _MOST_JOBS_FOR_A_THREAD))
-        jobs = [partial(self._play, [*share.values()]) for share in shares]
-        answers = {}
-        with closing(self._cluster.do(jobs)) as ended:
-            for index, answer in ended:
-                answers[index] = answer
-                self._observer.steps_ended(sum(map(len, answer)))
-        self._seconds_for_a_game = (time.perf_counter() - began) / (math.ceil(games / threads) or 1)
-        parts: list[list[Results]] = [[] for _ in trials]
-        for index, share in enumerate(shares):
-            for place, results in zip(share, answers[index], strict=True):
-                parts[place].append(results)
-        return [Results.joined(own) if own else Results(np.empty(0)) for own in parts]
+        jobs = self._cluster.do([partial(self._play, [*share.values()]) for share in shares])
+
+        def wait() -> list[Results]:
+            answers = {}
+            with closing(jobs):
+                for index, answer in jobs:
+                    answers[index] = answer
+                    self._observer.steps_ended(sum(map(len, answer)))
+            since, self._last_end = max(began, self._last_end), time.perf_counter()
+            self._seconds_for_a_game = (self._last_end - since) / (math.ceil(games / threads) or 1)
+            parts: list[list[Results]] = [[] for _ in trials]
+            for index, share in enumerate(shares):
+                for place, results in zip(share, answers[index], strict=True):
+                    parts[place].append(results)
+            return [Results.joined(own) if own else Results(np.empty(0)) for own in parts]
+
+        return wait
 
 
 def divided(trials: Sequence[Trial], most: int) -> list[dict[int, Trial]]:

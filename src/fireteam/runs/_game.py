@@ -19,8 +19,9 @@ from fireteam.runs._scenario import VALIDATION_GAMES, CodeScenario, RunScenario,
 from fireteam.search._methods import SEARCHES
 from fireteam.search._search import LENGTH_FACTOR, Search
 from fireteam.search._settings import MAX_GAMES
-from fireteam.search._trials import Results, Trial, Values
+from fireteam.search._trials import Results, Trial, Values, Waiting
 from fireteam.search.coevolution._coevolution import Coevolution, Opposition
+from fireteam.search.race._schedule import for_quick_games
 from fireteam.storage._files import PathLike, read_text
 from fireteam.storage._scenario import OF_OWN_GAME
 from fireteam.trees import Language, Team
@@ -41,8 +42,14 @@ Ending = Literal["win", "loss", "draw"]
 
 
 class Evaluator(Protocol):
+    def start(self, trials: Sequence[Trial]) -> Waiting:
+        """Have each team play each of its seeds. A team and a seed must fix a game's result.
+
+        Batches play in the order in which they were started, and several may be under way.
+        """
+
     def play(self, trials: Sequence[Trial]) -> list[Results]:
-        """Play each team on each of its seeds. A team and a seed must fix a game's result."""
+        return [*self.start(trials)()]
 
 
 class Style(NamedTuple):
@@ -91,6 +98,8 @@ class Game:
     needs_checks = True
     # Whether several of its evaluators may play at once, on threads of one process.
     is_thread_safe = False
+    # Whether a game takes less time than a search does to choose it.
+    is_quick = False
     # Whether its evaluator is also a `Recorder`, from which pages draw replays and habits.
     is_drawn = False
     # Whether a trial's seeds only number the games of the scenario's own seed.
@@ -222,8 +231,10 @@ class Game:
             "classes": self.classes,
             "lacks": self.lacks,
         }
-        make = make or SEARCHES[scenario.search.method]
-        return make(self.language, scenario.team_size, self.fitness, **options | changes)
+        make, options = make or SEARCHES[scenario.search.method], options | changes
+        if self.is_quick:
+            options["settings"] = for_quick_games(options["settings"])
+        return make(self.language, scenario.team_size, self.fitness, **options)
 
     def note(self, batch: Sequence[Results]) -> None:
         """Hear of a search's games before the search does. The first that differ set the scale."""

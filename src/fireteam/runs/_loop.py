@@ -3,7 +3,7 @@
 import logging
 import time
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
@@ -20,13 +20,22 @@ from fireteam.runs._playing import playing
 from fireteam.runs._progress import GenerationSummary, Observer, Row
 from fireteam.runs._replay_traces import files_of, with_ranked_games
 from fireteam.runs._run_folder import RunWriter
-from fireteam.runs._stops import Stops, StopSearch
+from fireteam.runs._stops import Stop, Stops, StopSearch
 from fireteam.runs._stored_identity import forget_fault, had_failed, keeping_faults
 from fireteam.runs._witness import Witness
 from fireteam.search._search import Generation, Search, Winner
-from fireteam.search._trials import Asking, Played, Results, Traced, Trial, answered, relayed
+from fireteam.search._trials import (
+    Ahead,
+    Asking,
+    Later,
+    Played,
+    Results,
+    Traced,
+    Trial,
+    answered,
+    relayed,
+)
 from fireteam.search.coevolution._coevolution import Coevolution
-from fireteam.search.map_elites._settings import GALLERY
 from fireteam.storage._folder import Folder
 from fireteam.storage._versions import current
 from fireteam.trees import Team
@@ -75,7 +84,12 @@ class RunLoop:
         game, observer, witness = self._game, self._observer, self.witness
         opened = playing(game, threads, observer, scheduler, measured=measured, witness=witness)
         with keeping_faults(self._folder), opened as evaluator:
-            return answered(self.work(keeps_traces=True), evaluator.play)
+
+            def play(trials: Sequence[Trial]) -> Sequence[Results]:
+                wait = evaluator.start(trials)
+                return Later(wait) if isinstance(trials, Ahead) else wait()
+
+            return answered(self.work(keeps_traces=True), play)
 
     def work(self, *, keeps_traces: bool = False) -> Asking[Run]:
         """Ask for every game of the run. The witness must see them."""
@@ -86,11 +100,13 @@ class RunLoop:
                 game.resume(checkpoint.history)
             done = checkpoint.generation.games_played if checkpoint else 0
             observer.stage_began("evolving", done, self._search.planned_games)
+            stop = None
             if not checkpoint or checkpoint.games_at_end is None:
-                checkpoint = yield from self._searched(
-                    checkpoint, str(stored.best) if stored else ""
-                )
-
+                checkpoint, stop = yield from self._searched(checkpoint, stored)
+            # A run that is made longer drops its ending, so no game of that serves as a probe.
+            self.witness.keeps_probes = False
+            if stop:
+                checkpoint = yield from self._finished(checkpoint, stop)
             run = yield from self._judged(checkpoint, keeps_traces and bool(writer))
             if writer:
                 writer.save_files(self._with_evidence(checkpoint), run._conclusion.files)
@@ -114,8 +130,11 @@ class RunLoop:
         self._search = self._make_search(inherited=[stored.best, *survivors])
         return None
 
-    def _searched(self, checkpoint: Checkpoint | None, last_best: str) -> Asking[Checkpoint]:
-        """Go on until there is a reason to stop, and then choose the final team."""
+    def _searched(
+        self, checkpoint: Checkpoint | None, stored: Checkpoint | None
+    ) -> Asking[tuple[Checkpoint, Stop]]:
+        """Go on until there is a reason to stop. `stored` is what the folder held."""
+        last_best = str(stored.best) if stored else ""
         game, search = self._game, self._search
         stops = Stops(game, search)
         stop = checkpoint and (checkpoint.stopped_by or stops.reason(checkpoint.generation))
@@ -141,9 +160,11 @@ class RunLoop:
                 stop = checkpoint.stopped_by or stops.reason(generation)
             except StopSearch:
                 stop = checkpoint.stopped_by or "callback"
+        return checkpoint, stop
 
-        # A run that is made longer drops its ending, so no game of the ending serves as a probe.
-        self.witness.keeps_probes = False
+    def _finished(self, checkpoint: Checkpoint, stop: Stop) -> Asking[Checkpoint]:
+        """Choose the final team."""
+        game, search = self._game, self._search
         winner = Winner(checkpoint.best, checkpoint.generation.games_played)
         if stop != "score" or search.always_finishes:
             finish = search.finish(checkpoint.generation)
@@ -165,14 +186,11 @@ class RunLoop:
 
     def _judged(self, checkpoint: Checkpoint, keeps_traces: bool) -> Asking[Run]:
         game, size = self._game, self._game.scenario.team_size
-        self.witness.keeps_probes = False
-        # A gallery's own last stage says what its teams are worth.
-        is_gallery = self._search.kind == GALLERY
-        seeds = range(game.validation_games if is_gallery else game.judging_games)
+        is_judged = self._search.is_judged_by_baseline
+        seeds = range(game.judging_games if is_judged else game.validation_games)
         team = for_agents(checkpoint.best, size)
-        baseline = (
-            None if is_gallery else checkpoint.baseline and for_agents(checkpoint.baseline, size)
-        )
+        obvious = checkpoint.baseline if is_judged else None
+        baseline = obvious and for_agents(obvious, size)
         plays_baseline = baseline not in (None, team)
         self._observer.stage_began("evaluating", 0, len(seeds) * (1 + plays_baseline))
         began = time.perf_counter()

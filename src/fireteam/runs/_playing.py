@@ -11,7 +11,7 @@ from fireteam.runs._game import Evaluator, Game
 from fireteam.runs._progress import Observer, StagesOnly
 from fireteam.runs._scenario import RunScenario
 from fireteam.runs._witness import Witness
-from fireteam.search._trials import Results, Trial, answered
+from fireteam.search._trials import Results, Trial, Waiting, answered
 
 
 def playing(
@@ -49,7 +49,7 @@ class _Progress(StagesOnly):
             self._observer.steps_ended(steps)
 
 
-class _Witnessed:
+class _Witnessed(Evaluator):
     """An evaluator whose every batch passes before a witness."""
 
     def __init__(
@@ -64,9 +64,15 @@ class _Witnessed:
     def __exit__(self, *error: Any) -> bool | None:
         return self._opened.__exit__(*error)
 
-    def play(self, trials: Sequence[Trial]) -> list[Results]:
-        self._progress.games_left = sum(len(trial.seeds) for trial in trials)
-        batch = answered(self._witness.asked(trials), self._evaluator.play)
-        # An evaluator need not tell of its games as they end.
-        self._progress.steps_ended(self._progress.games_left)
-        return [*batch]
+    def start(self, trials: Sequence[Trial]) -> Waiting:
+        asked, see = self._witness.with_repeats(trials)
+        wait = self._evaluator.start(asked)
+
+        def witnessed() -> Sequence[Results]:
+            self._progress.games_left = sum(len(trial.seeds) for trial in trials)
+            batch = answered(see(wait()), self._evaluator.play)
+            # An evaluator need not tell of its games as they end.
+            self._progress.steps_ended(self._progress.games_left)
+            return batch
+
+        return witnessed

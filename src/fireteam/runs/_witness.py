@@ -3,7 +3,7 @@
 import logging
 import time
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from fireteam._errors import InputError
 from fireteam.runs._evidence import NOT_REPEATABLE, Evidence, findings_of, suspicions
@@ -21,6 +21,9 @@ from fireteam.runs._identity import (
 from fireteam.search._trials import Asking, Results, Trial
 
 _SECONDS_BETWEEN_LOOKS = 10
+
+# It takes the results of a batch with its repeats, and gives those of the batch alone.
+_Seeing = Callable[[Sequence[Results]], Asking[Sequence[Results]]]
 
 
 class Witness:
@@ -41,8 +44,8 @@ class Witness:
         self._last_look = time.monotonic()
         self.keeps_probes = True
 
-    def asked(self, trials: Sequence[Trial]) -> Asking[Sequence[Results]]:
-        """Play the trials, and repeat the games 1, 2, 4, 8 and so on of all that are played.
+    def with_repeats(self, trials: Sequence[Trial]) -> tuple[list[Trial], _Seeing]:
+        """Add repeats of the games 1, 2, 4, 8 and so on, and give what must see the results.
 
         That costs little and reaches late teams too. A repeat comes at the end of its batch, so
         another copy of the game plays it, or one that has played other games since.
@@ -51,14 +54,17 @@ class Witness:
         repeats = [
             Trial(trials[at].team, [trials[at].seeds[n]], trials[at].opponent) for at, n in chosen
         ]
-        batch = yield [*trials, *repeats]
-        for (place, game), again in zip(chosen, batch[len(trials) :], strict=True):
-            scores = float(batch[place].scores[game]), float(again.scores[0])
-            self.note_repeat(*scores, trials[place].seeds[game])
-        if time.monotonic() - self._last_look >= _SECONDS_BETWEEN_LOOKS:
-            yield from self.look_for_an_edit(is_last=False)
-        self.see(trials, batch[: len(trials)])
-        return batch[: len(trials)]
+
+        def seeing(batch: Sequence[Results]) -> Asking[Sequence[Results]]:
+            for (place, game), again in zip(chosen, batch[len(trials) :], strict=True):
+                scores = float(batch[place].scores[game]), float(again.scores[0])
+                self.note_repeat(*scores, trials[place].seeds[game])
+            if time.monotonic() - self._last_look >= _SECONDS_BETWEEN_LOOKS:
+                yield from self.look_for_an_edit(is_last=False)
+            self.see(trials, batch[: len(trials)])
+            return batch[: len(trials)]
+
+        return [*trials, *repeats], seeing
 
     def see(self, trials: Sequence[Trial], batch: Sequence[Results]) -> None:
         evidence = self.evidence

@@ -80,6 +80,8 @@ class Search(ABC):
     # A team that is confirmed to have reached `stop_at` needs no play-off, so `finish` is skipped
     # unless it has other work to do.
     always_finishes: ClassVar[bool] = False
+    # Whether the run states its gain over a baseline. A gallery's last stage rates its teams.
+    is_judged_by_baseline: ClassVar[bool] = True
 
     def __init__(
         self,

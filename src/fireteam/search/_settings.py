@@ -54,12 +54,10 @@ class PaperSettings(Settings):
 class RaceSettings(Settings):
     population: Integer = setting(108, "the most teams in a generation", 2, MAX_POPULATION)
     games: Integer = setting(
-        2, "for each new team after 2,000 games; half at first, and more later", 1, MAX_GAMES
+        2, "twice the games of a new team at first; more means less thinking", 1, MAX_GAMES
     )
-    parents: Integer = setting(6, "teams kept from one generation to the next", 1, 100)
-    node_cost: Number = setting(
-        0.001, "of a node, in the choice of teams to edit and to play", 0, 1e6
-    )
+    parents: Integer = setting(6, "the teams kept from one generation to the next", 1, 100)
+    node_cost: Number = setting(0.001, "how much short teams are favoured", 0, 1e6)
 
 
 class SearchSettings(Settings):

@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Callable, Generator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple, Self, TypeVar
+from functools import cache, partial
+from typing import Any, NamedTuple, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -107,6 +108,27 @@ class Results:
         return cls(scores, measures, branches, readings, traces, dict(notes))
 
 
+# A function that waits for some games which have been started, and gives their results.
+Waiting = Callable[[], Sequence[Results]]
+
+
+class Ahead(list[Trial]):
+    """Trials whose results are not read at once, so that the search can think while they play."""
+
+
+class Later(Sequence[Results]):
+    """The results of games that may still be in play. The first look at them waits."""
+
+    def __init__(self, wait: Waiting) -> None:
+        self._results = cache(wait)
+
+    def __len__(self) -> int:
+        return len(self._results())
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._results()[index]
+
+
 # Work that yields trials, is sent their results, and at last returns its answer.
 Asking = Generator[Sequence[Trial], Sequence[Results], Answer]
 
@@ -125,14 +147,21 @@ def relayed(
     `note` hears of each batch of results before the work does.
     """
     played: Played = {}
+
+    def kept(trials: Sequence[Trial], batch: Sequence[Results]) -> Sequence[Results]:
+        for trial, results in zip(trials, batch := [*batch], strict=True):
+            played.setdefault(id(trial.team), (trial.team, []))[1].append(results)
+        note(batch)
+        return batch
+
     try:
         trials = next(work)
         while True:
-            batch = yield [trial._replace(seeds=seeds(trial.seeds)) for trial in trials]
-            for trial, results in zip(trials, batch, strict=True):
-                played.setdefault(id(trial.team), (trial.team, []))[1].append(results)
-            note(batch)
-            trials = work.send(batch)
+            seeded = [trial._replace(seeds=seeds(trial.seeds)) for trial in trials]
+            if isinstance(trials, Ahead):
+                trials = work.send(Later(partial(kept, trials, (yield Ahead(seeded)))))
+            else:
+                trials = work.send(kept(trials, (yield seeded)))
     except StopIteration as end:
         return end.value, played
 

@@ -15,7 +15,7 @@ from fireteam.search._search import Generation, Search, Winner
 from fireteam.search._settings import MAX_GENERATIONS
 from fireteam.search._trials import Answer, Asking, OpponentProbe, Probe, Results, Trial
 from fireteam.search.coevolution._hall_of_fame import HallOfFame, drawn
-from fireteam.search.race._archive import Archive
+from fireteam.search.race._archive import Archive, Record
 from fireteam.trees import Language, Team
 from fireteam.trees._lacking import Lacks
 
@@ -50,6 +50,10 @@ class _MovingArchive(Archive):
     """Against changing opponents no score is final, even in a game without chance."""
 
     is_noisy = True
+
+    def still_holds(self, record: Record, played: int) -> bool:
+        """A score from before the last few admissions was against other opponents."""
+        return played - record.first_game <= 2 * _GROWTH * played + _LEAST_GAMES / 3
 
 
 class Coevolution(Search):

@@ -86,7 +86,7 @@ class GallerySearch(Search):
     """`choose_measures` is given the results of the first teams, and names the map's measures."""
 
     kind = GALLERY
-    always_finishes = True
+    always_finishes, is_judged_by_baseline = True, False
 
     def __init__(
         self,

@@ -1,1 +1,1 @@
-"""The default search: successive halving among mutants that a surrogate model picks."""
+"""The default search: Bayesian optimisation over the edits of the best teams."""

@@ -1,13 +1,14 @@
 """What a race remembers of its games."""
 
 import math
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from statistics import fmean
 from typing import NamedTuple, Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from fireteam.search._space import Trees
 from fireteam.search._trials import Values
@@ -74,6 +75,10 @@ class Archive:
         """The team with the lowest mean score, which is the likeliest to be struck by a hazard."""
         return min(self.teams, key=lambda trees: fmean(self.teams[trees]))
 
+    def still_holds(self, record: Record, played: int) -> bool:
+        """In a game that does not change, every score does."""
+        return True
+
     def trimmed(self, played: int, kept: Collection[Trees]) -> Self:
         """Drop the records that are oldest for their length, but leave one of each `kept` team."""
 
@@ -83,7 +88,8 @@ class Archive:
         records, rows, missing = [], 0, set(kept)
         for record in sorted(self.records, key=age):
             rows += len(record.teams)
-            if rows <= _MOST_ROWS or not missing.isdisjoint(record.teams):
+            is_of_use = rows <= _MOST_ROWS and self.still_holds(record, played)
+            if is_of_use or not missing.isdisjoint(record.teams):
                 records.append(record)
                 missing -= set(record.teams)
         return replace(self, records=tuple(sorted(records, key=lambda record: record.first_game)))
@@ -98,7 +104,7 @@ class Archive:
         usual = float(np.median(np.concatenate([table.ravel() for table in tables])))
         # Where each seed gives all teams much luck, that luck is no disaster.
         spread = np.median(np.abs(np.concatenate([table[0] for table in tables]) - usual))
-        bar = usual - _FAR * max(width_of(tables), _WIDTH * spread)
+        bar = usual - _FAR * max(width_of(*with_medians(tables)), _WIDTH * spread)
         bar = max((hazard.bar for hazard in self.hazards), default=bar)
         games = sum(table.shape[1] for table in tables)
         disasters = {
@@ -120,22 +126,22 @@ class Archive:
         return replace(self, hazards=latest, records=self.records if self.hazards else ())
 
 
-def width_of(tables: Sequence[Values]) -> float:
+def width_of(scores: Values, medians: Values) -> float:
     """How far from its game's median a score may be, and still count in full."""
-    sizes = np.concatenate([np.abs(table - _medians(table)).ravel() for table in tables])
+    sizes = np.abs(scores - medians).ravel()
     # Smaller differences than this come only from rounding.
     sizes = np.sort(sizes[sizes > 1e-13 * sizes.max()])
     return _WIDTH * float(sizes[(len(sizes) - 1) // 2]) if len(sizes) else 1
 
 
-def drawn_in(tables: Sequence[Values]) -> Values:
-    """All the scores in a row, with outliers drawn in so that they cannot drown the others."""
-    scores, width = np.concatenate([table.ravel() for table in tables]), width_of(tables)
-    medians = np.concatenate([np.tile(_medians(table), len(table)) for table in tables])
+def drawn_in(scores: Values, medians: Values) -> Values:
+    """The scores, with outliers drawn in so that they cannot drown the others."""
+    width, reach = width_of(scores, medians), np.where(scores > medians, _UPSIDE, 1)
     luck = np.tanh((medians - np.median(medians)) / width)
-    reach = np.where(scores > medians, _UPSIDE, 1)
     return np.asarray(reach * np.tanh((scores - medians) / width / reach) + luck)
 
 
-def _medians(table: Values) -> Values:
-    return np.asarray(np.sort(table, axis=0)[len(table) // 2])
+def with_medians(tables: Iterable[ArrayLike]) -> Values:
+    """A row of all the scores, and a row with the median of each one's game."""
+    pairs = [(it, 0 * it + np.sort(it, axis=0)[len(it) // 2]) for it in map(np.asarray, tables)]
+    return np.hstack([np.reshape(pair, (2, -1)) for pair in pairs])

@@ -1,25 +1,25 @@
 """One generation of a race: the model, the teams that it chooses, and their games."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 from random import Random
+from typing import NamedTuple
 
 import numpy as np
 
 from fireteam.search._settings import RaceSettings
 from fireteam.search._space import Space, Trees
-from fireteam.search._trials import Asking, Probe, Trial, Values
+from fireteam.search._trials import Ahead, Asking, Probe, Results, Trial, Values
 from fireteam.search.race._archive import Archive, Record
 from fireteam.search.race._edits import Editor, Mutant
 from fireteam.search.race._fitting import Fit
 from fireteam.search.race._model import Forecast, Model, on_one_thread
-from fireteam.search.race._schedule import youth
+from fireteam.search.race._schedule import Schedule
 from fireteam.search.race._situations import Plan, Situations, words_in
-from fireteam.trees import Team
 
-# For each round, the model rates this many random edits, and every new rule at this many places.
-_EDITS, _RULE_PLACES = 150, 5
+# For each round, the model rates this many edits.
+_EDITS = 200
 # A new team's upper bound is its forecast plus some deviations. Each choice draws their number.
 _OPTIMISMS = (0.7, 1.3, 2.3, 4)
 # The model undervalues edits of which it has seen few. So up to this share of the choices is among
@@ -28,57 +28,82 @@ _NARROWED, _BY_PARENT = 0.7, 0.3
 # While games are few, most rules that seem to help do so by luck. So a word costs this many times
 # `node_cost` at first, and that falls to the second number as the games grow.
 _EARLY_COST, _LATE_COST = 50, 4
-# Each further parent is chosen with this much more cost for a word, so that some are small.
-_PARENTS_COST = 0.04
+# New rules are many and most are useless, so in an untried team a word always costs this multiple.
+_UNTRIED_COST = 200
 # Teams that are more alike than this share a niche, which has room for one parent. This is the
 # clearing of Petrowski (1996).
 _NICHE = 0.7
 # Edits borrow parts from the parents, and from this many of the best teams.
 _DONORS = 12
+# About this many of the best teams may be chosen to play again.
+_CONTENDERS = 30
 # This many of a team's readings are kept from each trial.
 _MOST_READINGS = 32
 
 
-class Contest:
-    """A contest numbers its games from `played` on, and adds their scores to its `archive`."""
+class _Batch(NamedTuple):
+    """Teams in play. The first `probes` of them give readings."""
 
-    @on_one_thread()
+    field: Sequence[Trees]
+    games: range
+    probes: int
+    results: Sequence[Results]
+
+
+class Contest:
+    """A contest numbers its games from `played` on, and adds their scores to its `archive`.
+
+    It can choose teams while a batch is in play. It learns that batch's scores only when the next
+    has been started, however soon they come, so a seed gives one result at any speed.
+    """
+
     def __init__(
-        self, space: Space, settings: RaceSettings, archive: Archive, played: int, random: Random
+        self,
+        space: Space,
+        settings: RaceSettings,
+        archive: Archive,
+        played: int,
+        random: Random,
     ) -> None:
         self.archive, self.played = archive, played
         self.readings: dict[Trees, list[Mapping[str, float]]] = {}
         self._space, self._settings, self._random = space, settings, random
         self._generator = np.random.default_rng(random.getrandbits(64))
-        self._situations = Situations(space, archive.readings, random)
-        self._model = Model(self._situations, archive.variances)
-        self._youth = youth(played)
+        self._youth = Schedule.after(played, archive, settings).youth
+        # Where each team plays more games, time is taken to matter more than games.
+        self._effort = min(4 / (2 + settings.games), 1)
         self._cost = settings.node_cost * (_LATE_COST + _EARLY_COST * self._youth)
-        self._teams: dict[Trees, Team] = {}
-        # The teams that have played, in the model's order, and the smallest size of each phenotype.
+        self._in_play: _Batch | None = None
+        # A run's history knows the leader by identity, so this gives the same object each time.
+        self.team = cache(space.team)
+        # The teams that have played, in the model's order.
         self._known: dict[Plan, Trees] = {}
         self._sizes: list[float] = []
+        # This has the smallest size with which each phenotype has played.
         self._smallest: dict[bytes, float] = {}
-        if archive.records:
-            self._learn(archive.records, steps=2)
 
-    def team(self, trees: Trees) -> Team:
-        """Give the same object each time, since a run's history knows the leader by identity."""
-        if trees not in self._teams:
-            self._teams[trees] = self._space.team(trees)
-        return self._teams[trees]
-
-    def play(self, field: Sequence[Trees], games: int, probes: int = 0) -> Asking[Values]:
-        """Play all on the same fresh seeds and the hazards. The first `probes` give readings."""
+    def start(self, field: Sequence[Trees], games: int, probes: int = 0) -> Asking[None]:
+        """Have all play the same fresh seeds and the hazards, and learn from the batch before."""
         numbers, hazards = range(self.played, self.played + games), self.archive.hazards
         teams = [*map(self.team, field)]
         trials = [(Probe if n < probes else Trial)(team, numbers) for n, team in enumerate(teams)]
         trials += [Trial(team, [each.game for each in hazards]) for team in teams if hazards]
-        batch = yield trials
+        results = yield Ahead(trials)
+        self.played += len(field) * (games + len(hazards))
+        self.wait()
+        self._in_play = _Batch(field, numbers, probes, results)
+        self._note_phenotypes(field)
+
+    def wait(self) -> None:
+        """Learn from the batch that is in play, if there is one."""
+        model = self._model
+        if not self._in_play:
+            return
+        (field, games, probes, batch), self._in_play = self._in_play, None
         scores = np.array([results.scores for results in batch[: len(field)]], float)
         for row, results in zip(scores, batch[len(field) :], strict=False):
             # A team that meets a hazard's disaster pays its average cost in every game.
-            pairs = zip(hazards, results.scores, strict=True)
+            pairs = zip(self.archive.hazards, results.scores, strict=True)
             struck = [each.cost for each, score in pairs if min(score, row.min()) < each.bar]
             row -= max(struck, default=0)
         for trees, results in zip(field, batch[:probes], strict=False):
@@ -86,13 +111,16 @@ class Contest:
             readings = sorted(results.readings, key=lambda each: ([*each.values()], [*each]))
             readings = self._random.sample(readings, min(len(readings), _MOST_READINGS))
             self.readings.setdefault(trees, []).extend(readings)
-        record = Record(self.played, tuple(field), tuple(map(tuple, scores.tolist())))
-        self._learn([record], steps=0 if self.archive.records else 3)
-        self.archive = replace(
-            self.archive, records=(*self.archive.records, record), variances=self._model.variances
-        )
-        self.played += len(field) * (games + len(hazards))
-        return scores
+        record = Record(games.start, tuple(field), tuple(map(tuple, scores.tolist())))
+        self._learn(model, [record], steps=0 if self.archive.records else 3)
+        records = *self.archive.records, record
+        self.archive = replace(self.archive, records=records, variances=model.variances)
+
+    def play(self, field: Sequence[Trees], games: int, probes: int = 0) -> Asking[Values]:
+        """Start a batch, and wait for its scores."""
+        yield from self.start(field, games, probes)
+        self.wait()
+        return np.array(self.archive.records[-1].scores)
 
     def can_fit(self) -> bool:
         return self._fit().is_possible
@@ -113,19 +141,25 @@ class Contest:
 
         if not fit.is_possible:
             return []
-        return [*dict.fromkeys([leader, *filter(self._space.allows, (yield from fit.run(play)))])]
+        return [
+            *dict.fromkeys(
+                [leader, *filter(self._space.allows, (yield from fit.run(play, self.played)))]
+            )
+        ]
 
     def ranked(self, among: Sequence[Trees] = ()) -> list[Trees]:
         """Rank teams that have played by their forecasts, less the cost of their words."""
-        merits = dict(zip(self._known.values(), self._merits().tolist(), strict=True))
-        return sorted(among or merits, key=lambda trees: -merits[trees])
+        merits, plan = self._merits(), self._situations.plan
+        if among:
+            return sorted(among, key=lambda trees: -merits[self._model.known[plan(trees)]])
+        known = [*self._known.values()]
+        return [known[place] for place in np.argsort(-merits, kind="stable").tolist()]
 
     def parents(self) -> list[Trees]:
-        """Choose the leader, and the best teams of other kinds and sizes."""
-        merits, sizes, kept = self._merits(), np.array(self._sizes), list[int]()
+        """Choose the leader, and the best teams of other kinds."""
+        merits, kept = self._merits(), list[int]()
         while len(kept) < self._settings.parents and merits.max() > -np.inf:
-            cost = _PARENTS_COST * len(kept)
-            kept.append(int((merits - cost * sizes).argmax()))
+            kept.append(int(merits.argmax()))
             merits[self._model.likeness[kept[-1]] > _NICHE] = -np.inf
         known = [*self._known.values()]
         return [known[place] for place in kept]
@@ -135,17 +169,15 @@ class Contest:
         plan = self._situations.plan
         return Forecast(self._model, plan(rival), [*map(plan, teams)])
 
-    @on_one_thread()
     def contenders(self, places: int, games: int, optimisms: Sequence[float]) -> list[Trees]:
         """Choose the leader, and the teams that have played and are likeliest to beat it."""
-        leader, *others = self.ranked()
-        forecast, field = self.forecast(leader, others), [leader]
-        merits = forecast.gains - self._cost * np.array(
-            [words_in(self._situations.plan(trees)) for trees in others]
-        )
+        leader, *others = self.ranked()[: _CONTENDERS + places]
+        plans = [*map(self._situations.plan, others)]
+        forecast, field = self._forecast(self._situations.plan(leader), plans), [leader]
+        merits = forecast.gains[: len(plans)] - self._cost * np.array([*map(words_in, plans)])
         for _ in range(min(places - 1, len(others))):
-            best = int((merits + self._random.choice(optimisms) * forecast.deviations).argmax())
-            field.append(others[best])
+            doubts = self._random.choice(optimisms) * forecast.deviations[: len(plans)]
+            field.append(others[best := int((merits + doubts).argmax())])
             merits[best] = -np.inf
             forecast.expect(best, games)
         return field
@@ -156,22 +188,21 @@ class Contest:
         parents, random = [*map(self._situations.plan, self.parents())], self._random
         if not (mutants := self._mutants(parents)):
             return []
-        forecast = Forecast(self._model, parents[0], [each.plan for each in mutants])
+        forecast = self._forecast(parents[0], [each.plan for each in mutants])
         sizes = np.array([words_in(each.plan) for each in mutants])
         kinds = np.array([mutant.kind.__name__ for mutant in mutants])
         lines = np.array([parents.index(mutant.parent) for mutant in mutants])
-        # New rules are many and most are useless, so here a word always has a high cost.
-        cost = 2 * _EARLY_COST * self._settings.node_cost * self._model.variances["team"] ** 0.5
+        cost = _UNTRIED_COST * self._settings.node_cost * self._model.variances["team"] ** 0.5
         # The slight jitter settles ties, which the last bits of the linear algebra must not do.
-        merits = forecast.gains - cost * sizes + 1e-6 * self._generator.random(len(sizes))
+        jitter = 1e-6 * self._generator.random(len(sizes))
+        merits = forecast.gains[: len(sizes)] - cost * sizes + jitter
         field: dict[Trees, None] = {}
         while len(field) < places and len(rivals := np.flatnonzero(merits > -np.inf)):
+            optimism = random.choice(_OPTIMISMS) * (1 + self._youth / 2)
             if random.random() < _NARROWED * (1 - self._youth):
                 groups = lines if random.random() < _BY_PARENT else kinds
                 rivals = rivals[groups[rivals] == groups[random.choice(rivals)]]
-            optimism = random.choice(_OPTIMISMS) * (1 + self._youth / 2)
-            bounds = merits + optimism * forecast.deviations
-            best = int(rivals[bounds[rivals].argmax()])
+            best = int(rivals[(merits[rivals] + optimism * forecast.deviations[rivals]).argmax()])
             merits[best] = -np.inf
             trees = self._situations.trees(mutants[best].plan)
             if self._space.allows(trees) and trees not in field:
@@ -179,15 +210,23 @@ class Contest:
                 forecast.expect(best, games)
         return [*field]
 
+    @on_one_thread()
+    def _forecast(self, rival: Plan, plans: Sequence[Plan]) -> Forecast:
+        """Forecast these plans, and after them the teams in play, whose scores are to come."""
+        field, games, *_ = self._in_play or _Batch((), range(1), 0, ())
+        forecast = Forecast(self._model, rival, [*plans, *map(self._situations.plan, field)])
+        for place in range(len(field)):
+            forecast.expect(len(plans) + place, len(games))
+        return forecast
+
     def _mutants(self, parents: Sequence[Plan]) -> list[Mutant]:
         """Make edits that decide in a new way, or that are shorter than any team that did so."""
-        random, model = self._random, self._model
-        weights = [1 / (1 + rank) for rank in range(len(parents))]
-        mutants = [*map(self._editor.mutant, random.choices(parents, weights, k=_EDITS))]
-        for parent in random.choices(parents, weights, k=_RULE_PLACES):
-            advantages = model.phenotypes.advantages(model.slope(parent, self._generator))
-            mutants += self._editor.best_rules(parent, advantages)
-        mutants = [each._replace(plan=self._situations.fitted(each.plan)) for each in mutants]
+        weights, count = [1 / (1 + rank) for rank in range(len(parents))], _EDITS * self._effort
+        mutants = [
+            *map(self._editor.mutant, self._random.choices(parents, weights, k=round(count)))
+        ]
+        if self._space.lacks:
+            mutants = [each._replace(plan=self._situations.fitted(each.plan)) for each in mutants]
         distinct: dict[bytes, Mutant] = {}
         for mutant in sorted(mutants, key=lambda each: words_in(each.plan)):
             phenotype = self._situations.decisions(mutant.plan).tobytes()
@@ -206,12 +245,29 @@ class Contest:
     def _merits(self) -> Values:
         return self._model.means - self._cost * np.array(self._sizes, np.float64)
 
+    @cached_property
+    def _situations(self) -> Situations:
+        return Situations(self._space, self.archive.readings, self._random)
+
+    @cached_property
     @on_one_thread()
-    def _learn(self, records: Sequence[Record], steps: int) -> None:
-        self._model.add(records, steps)
+    def _model(self) -> Model:
+        """It is built when first needed, which may be while the first games play."""
+        model = Model(self._situations, self.archive.variances)
+        if self.archive.records:
+            self._learn(model, self.archive.records, steps=1 + int(self._youth))
+            self._note_phenotypes(self._known.values())
+        return model
+
+    @on_one_thread()
+    def _learn(self, model: Model, records: Sequence[Record], steps: int) -> None:
+        model.add(records, steps)
         for trees in (trees for record in records for trees in record.teams):
             if (plan := self._situations.plan(trees)) not in self._known:
                 self._known[plan] = trees
-                self._sizes.append(size := words_in(plan))
-                phenotype = self._situations.decisions(plan).tobytes()
-                self._smallest[phenotype] = min(size, self._smallest.get(phenotype, size))
+                self._sizes.append(words_in(plan))
+
+    def _note_phenotypes(self, teams: Iterable[Trees]) -> None:
+        for plan in map(self._situations.plan, teams):
+            phenotype, size = self._situations.decisions(plan).tobytes(), words_in(plan)
+            self._smallest[phenotype] = min(size, self._smallest.get(phenotype, size))

@@ -1,27 +1,23 @@
 """Small changes to a team, of the kinds that a person would try."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import accumulate
 from random import Random
 from typing import NamedTuple
 
 import numpy as np
 
-from fireteam.search._trials import Values
 from fireteam.search.race._memory_edits import remember
 from fireteam.search.race._parts import Parts
 from fireteam.search.race._places import Edit, Place, Places
-from fireteam.search.race._situations import SIZE, Piece, Plan, Situations
-from fireteam.trees._nodes import AND, IF, NUMBER, OR, Operation, constant
+from fireteam.search.race._situations import Piece, Plan, Situations
+from fireteam.trees._nodes import AND, IF, NUMBER, OR, constant
 
 # These are the chances that an edit is for only some of the agents who share a tree. Classes differ
 # in what they can do, so they part ways far sooner than like agents do.
 _CHANCE_OF_A_NEW_ROLE, _CHANCE_FOR_ONE_CLASS = 0.12, 0.6
-# A gain for all agents is easier to see than a gain for one, so an edit may go to every role.
-_CHANCE_FOR_ALL_ROLES = 0.3
-# The best rules are much alike, so only some are offered: this many new rules at a place, and this
-# many other tests for each old rule.
-_BEST_RULES, _BEST_TESTS = 8, 3
+# This is the chance that one of them is instead given a job of its own.
+_CHANCE_OF_A_JOB = 0.08
 
 # An edit of one kind, or None if the tree has no place for it.
 Kind = Callable[[Parts, Places], Edit | None]
@@ -31,7 +27,7 @@ class Mutant(NamedTuple):
     """An edited team, and the kind of its edit."""
 
     plan: Plan
-    kind: Kind
+    kind: Callable[..., object]
     parent: Plan
 
 
@@ -47,9 +43,11 @@ class Editor:
         self._kinds, self._odds = [*shares], [*accumulate(shares.values())]
 
     def mutant(self, plan: Plan) -> Mutant:
-        """Edit the tree of all who share it or, less often, of some of them or of every role."""
+        """Edit the tree of all who share it or, less often, of some of them."""
         parts, random, root = self._parts, self._random, self._random.choice(plan)
         agents = [agent for agent, each in enumerate(plan) if each is root]
+        if len(agents) > 1 and random.random() < _CHANCE_OF_A_JOB:
+            return Mutant(_give_job(parts, plan, agents), _give_job, plan)
         parting = _CHANCE_FOR_ONE_CLASS if parts.situations.space.owners else _CHANCE_OF_A_NEW_ROLE
         edit, everyone = None, agents
         while not edit:
@@ -59,40 +57,7 @@ class Editor:
                 agents = random.sample(agents, some)
             edit = kind(parts, self._places_in(root, tuple(agents)))
         place, new = edit
-        edited = _given(plan, agents, tree := parts.put(root, place.path, new))
-        if len(set(plan)) > 1 and random.random() < _CHANCE_FOR_ALL_ROLES:
-            # Memory shares out roles within one tree, which then takes the place of all.
-            edited = tuple(
-                tree if kind is remember or at in agents else self._edited_alike(old, place, new)
-                for at, old in enumerate(plan)
-            )
-        return Mutant(edited, kind, plan)
-
-    def best_rules(self, plan: Plan, advantages: Values) -> Iterator[Mutant]:
-        """Rate every new rule at one place and every other test for each rule, and give the best.
-
-        `advantages` has a row for each situation, and a column for each of `Situations.actions`.
-        """
-        parts, root = self._parts, self._random.choice(plan)
-        agents = tuple(agent for agent, each in enumerate(plan) if each is root)
-        places = self._places_in(root, agents)
-        place = places.one_of(places.branches)
-        now = advantages[np.arange(SIZE), place.piece.values]
-        numbers = [action.values[0] for action in parts.actions]
-        gains = parts.masks @ ((advantages[:, numbers] - now[:, None]) * place.here[:, None])
-        for best in np.argsort(-gains.max(axis=1).round(9), kind="stable")[: 3 * _BEST_RULES : 3]:
-            action = parts.actions[gains[best].round(9).argmax()]
-            rule = parts.piece(IF, parts.tests[best], action, place.piece)
-            yield Mutant(_given(plan, agents, parts.put(root, place.path, rule)), _add_rule, plan)
-        for fork in (each for each in places.forks if each.piece.node == IF):
-            _, *sides = fork.piece.arguments
-            then, otherwise = (advantages[np.arange(SIZE), side.values] for side in sides)
-            gains = (parts.masks @ ((then - otherwise) * fork.here)).round(9)
-            for best in np.argsort(-gains, kind="stable")[: 2 * _BEST_TESTS : 2]:
-                rule = parts.piece(IF, parts.tests[best], *sides)
-                yield Mutant(
-                    _given(plan, agents, parts.put(root, fork.path, rule)), _change_test, plan
-                )
+        return Mutant(_given(plan, agents, parts.put(root, place.path, new)), kind, plan)
 
     def _borrow(self, parts: Parts, places: Places) -> Edit | None:
         """Take a part in which a donor differs, or put one of its rules before what is there."""
@@ -117,21 +82,20 @@ class Editor:
         rule[random.choice([1, 2])] = place.piece
         return place, parts.piece(IF, *rule)
 
-    def _edited_alike(self, root: Piece, place: Place, new: Piece) -> Piece:
-        """Make another role's edit in this tree: a rule at its top, or one piece for another."""
-        if not place.path and new.arguments[2:] == (place.piece,):
-            return self._parts.piece(IF, *new.arguments[:2], root)
-        if root is place.piece or root.node.operation is Operation.ACT:
-            return new if root is place.piece else root
-        below = place._replace(path=(0,))
-        arguments = (self._edited_alike(each, below, new) for each in root.arguments)
-        return self._parts.piece(root.node, *arguments)
-
     def _places_in(self, root: Piece, agents: tuple[int, ...]) -> Places:
         if (root, agents) not in self._places:
             here = np.isin(self._parts.situations.turns, agents)
             self._places[root, agents] = Places(Place(root, (), here), self._random)
         return self._places[root, agents]
+
+
+def _give_job(parts: Parts, plan: Plan, agents: Sequence[int]) -> Plan:
+    """Give one of these agents an action, or one branch of their tree and the rest the other."""
+    random, root = parts.random, plan[agents[0]]
+    job, rest = parts.action(), root
+    if root.node == IF and random.random() < 0.5:
+        job, rest = random.sample(root.arguments[1:], 2)
+    return _given(_given(plan, agents, rest), [random.choice(agents)], job)
 
 
 def _add_rule(parts: Parts, places: Places) -> Edit:
@@ -162,6 +126,7 @@ def _change_action(parts: Parts, places: Places) -> Edit:
 
 
 def _change_test(parts: Parts, places: Places) -> Edit | None:
+    """Put a test of another sensor, or at another threshold, in the place of one."""
     if not places.tests:
         return None
     place = places.one_of(places.tests)
@@ -215,16 +180,6 @@ def _cut(parts: Parts, places: Places) -> Edit | None:
     return place, parts.random.choice(place.piece.arguments[-2:])
 
 
-def _raise_rule(parts: Parts, places: Places) -> Edit | None:
-    """Move a rule up to the top, so that it comes before those that it followed."""
-    if not (rules := [each for each in places.forks[1:] if each.piece.node == IF]):
-        return None
-    place, side = parts.random.choice(rules), parts.random.choice([1, 2])
-    rule = [*place.piece.arguments]
-    rule[side] = parts.put(places.root.piece, place.path, rule[side])
-    return places.root, parts.piece(IF, *rule)
-
-
 def _together(parts: Parts, places: Places, old: Sequence[Place], new: Sequence[Piece]) -> Edit:
     """Make one edit of the changes at several places."""
     if len(old) == 1:
@@ -250,6 +205,5 @@ _SHARES: Mapping[Kind, float] = {
     _add_term: 4,
     _reshape: 1.5,
     _cut: 1,
-    _raise_rule: 0.5,
 }
 _BORROWING, _REMEMBERING = 2.5, 10

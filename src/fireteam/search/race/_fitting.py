@@ -17,12 +17,20 @@ from fireteam.search._trials import Asking, Values
 from fireteam.search.race._comparisons import MOST_TERMS, UNKNOWN, Comparisons, Sum
 from fireteam.search.race._places import Place, Places, put
 from fireteam.search.race._situations import SIZE, Piece, Plan, Situations
+from fireteam.trees._nodes import IF
 
 # In each of the steps, the samples play the same games.
 STEPS, SAMPLES = 24, 16
-# The samples' deviation falls from the first to the second. A test's weights have a length of 1.
-_FIRST_DEVIATION, _LAST_DEVIATION = 0.5, 0.2
+# The samples' deviation is this after so many games, and falls by this power of their number, down
+# to a least value. A test's weights have a length of 1.
+_DEVIATION, _GAMES, _POWER, _LEAST_DEVIATION = 0.33, 330, 0.6, 0.12
+# In each step, every weight moves toward 0 by this share of the deviation, so that few remain.
+_SHRINKING = 0.04
 _MOST_SENSORS = 8
+# A tree with fewer actions than this gets more, by rules that fail in this share of situations.
+_ACTIONS, _SHARE_LEFT_ALONE = 4, 0.85
+
+_Play = Callable[[Sequence[Trees]], Asking[Values]]
 
 
 class _Test(NamedTuple):
@@ -45,7 +53,13 @@ class Fit:
         # A game of steering has mostly offsets and speeds, which come with either sign.
         signed = sum(each.values.min() < 0 < each.values.max() for each in sensors)
         can_fit = comparisons.can_add and not situations.space.is_limited
-        self._tests = [*self._tests_in(random)] if can_fit and 2 * signed > len(sensors) else []
+        self._tests: list[_Test] = []
+        if can_fit and 2 * signed > len(sensors):
+            widened = {
+                root: self._with_more_rules(root, sensors, random) for root in dict.fromkeys(plan)
+            }
+            self._plan = tuple(map(widened.__getitem__, plan))
+            self._tests += self._tests_in(random)
         used = dict.fromkeys(term for test in self._tests for term in test.sum.weights)
         terms = dict.fromkeys([*used, *random.sample(sensors, len(sensors))])
         self._terms = [*terms][: max(_MOST_SENSORS, len(used))]
@@ -58,25 +72,41 @@ class Fit:
     def is_possible(self) -> bool:
         return bool(self._tests)
 
-    def run(self, play: Callable[[Sequence[Trees]], Asking[Values]]) -> Asking[list[Trees]]:
-        """Give the fitted team a few times, with more and more terms in each of its tests."""
+    def run(self, play: _Play, played: int) -> Asking[list[Trees]]:
+        """Give the fitted team twice: with fewer terms in each of its tests, and with more."""
         sums = [test.sum for test in self._tests]
         weights = np.array([[each.weights.get(term, 0) for term in self._terms] for each in sums])
         thresholds = np.array([each.threshold for each in sums]) - weights @ self._centres
         mean = average = _normalised(np.column_stack([weights * self._spreads, thresholds]))
         shares = np.log(SAMPLES / 2 + 0.5) - np.log(np.arange(1, SAMPLES // 2 + 1))
         # A team with many tests would not survive a large change to all of them.
-        deviations = np.geomspace(_FIRST_DEVIATION, _LAST_DEVIATION, STEPS)
-        for step, deviation in enumerate(deviations * min(3 / len(sums), 1) ** 0.5):
+        scale = _DEVIATION * min(3 / len(sums), 1) ** 0.5
+        for step in range(STEPS):
+            deviation = max(
+                scale * (_GAMES / (played + step * SAMPLES)) ** _POWER, _LEAST_DEVIATION
+            )
             moves = deviation * self._generator.standard_normal((SAMPLES // 2, *mean.shape))
             samples = mean + np.concatenate([moves, -moves])
             scores = yield from play([self._trees(each, len(self._terms)) for each in samples])
             if scores.min() < scores.max():
                 best = samples[np.argsort(-scores, kind="stable")[: len(shares)]]
-                mean = _normalised(np.average(best, axis=0, weights=shares))
+                mean = np.average(best, axis=0, weights=shares)
+                mean[:, :-1] -= mean[:, :-1].clip(-_SHRINKING * deviation, _SHRINKING * deviation)
+                mean = _normalised(mean)
             # The mean wanders with the luck of each game, and its recent average much less.
             average = average + (mean - average) * 4 / (step + 4)
-        return [self._trees(average, terms) for terms in range(2, MOST_TERMS + 1)]
+        return [self._trees(average, terms) for terms in (MOST_TERMS - 1, MOST_TERMS)]
+
+    def _with_more_rules(self, root: Piece, sensors: Sequence[Piece], random: Random) -> Piece:
+        """Give a small tree rules for actions that it lacks, which may help only once fitted."""
+        situations, used = self._situations, {*root.values.tolist()}
+        actions = [situations.plan(trees)[0] for trees in situations.space.one_action_teams]
+        lacked = [action for action in actions if action.values[0] not in used]
+        for action in random.sample(lacked, max(min(_ACTIONS - len(used), len(lacked)), 0)):
+            sensor, sign = random.choice(sensors), random.choice([1, -1])
+            test = self._comparisons.dividing(sensor, np.ones(SIZE, bool), _SHARE_LEFT_ALONE, sign)
+            root = situations.piece(IF, test, action, root)
+        return root
 
     def _tests_in(self, random: Random) -> Iterator[_Test]:
         for root in dict.fromkeys(self._plan):

@@ -4,7 +4,7 @@ from fireteam.search.race._parts import Parts
 from fireteam.search.race._places import Edit, Places
 from fireteam.search.race._situations import Piece
 from fireteam.trees._memory import ALLIES_DOING, DOING, DOING_FOR, word_for
-from fireteam.trees._nodes import AND, IF, NUMBER, SMALLER, Operation, constant
+from fireteam.trees._nodes import AND, IF, SMALLER, Operation, constant
 
 
 def remember(parts: Parts, places: Places) -> Edit | None:
@@ -36,10 +36,10 @@ def _commit(parts: Parts, places: Places) -> Edit | None:
     if not doing or AND not in parts.language:
         return None
     # The test that ends an action is most often on the sensor that began it.
-    used = {node for node in root.nodes() if node.type == NUMBER}
-    alike = [it for it in parts.tests if it.arguments and it.arguments[0].node in used]
+    used = {*root.nodes()}
+    alike = [sensor for sensor in parts.comparisons.sensors if sensor.node in used]
     if alike and random.random() < 0.6:
-        test: Piece | None = random.choice(alike)
+        test: Piece | None = parts.test(places.root.here, random.choice(alike))
     else:
         test = _time_limit(parts) if random.random() < 0.7 else None
     test = parts.piece(AND, doing, test or parts.test(places.root.here))

@@ -14,7 +14,7 @@ import numpy as np
 from threadpoolctl import ThreadpoolController
 
 from fireteam.search._trials import Values
-from fireteam.search.race._archive import Record, drawn_in
+from fireteam.search.race._archive import Record, drawn_in, with_medians
 from fireteam.search.race._phenotypes import Phenotypes
 from fireteam.search.race._situations import Plan, Situations
 
@@ -45,55 +45,49 @@ class Model:
         self.features: Values = np.empty((0, self.phenotypes.length))
         self.likeness: Values = np.empty((0, 0))
         self._kernel: Values = np.empty((0, 0))
-        # A row is one team's mean score in one record. This has the place of each row's team.
-        self._rows = np.empty(0, int)
-        self._tables: list[Values] = []
+        # A row is one team's mean score in one record. These have its team's place, and its games.
+        self._rows, self._games = np.empty((2, 0), int)
+        self._whitener: Values = np.empty((0, 0))
+        self._scores: Values = np.empty((2, 0))
 
     def add(self, records: Sequence[Record], steps: int = 0) -> None:
-        """Take in more scores, after this many steps toward the likeliest variances."""
-        from scipy.linalg import lapack
-
+        """Take in more scores. With the first, take some steps toward the likeliest variances."""
         plans = [self._situations.plan(trees) for record in records for trees in record.teams]
         if new := [plan for plan in dict.fromkeys(plans) if plan not in self.known]:
             self._meet(new)
-        self._rows = rows = np.append(self._rows, [self.known[plan] for plan in plans])
-        self._tables += [np.array(record.scores) for record in records]
-        teams, games = np.array([table.shape for table in self._tables]).T
+        fresh, old = np.array([self.known[plan] for plan in plans]), self._whitener
+        self._rows = rows = np.append(self._rows, fresh)
+        teams, games = np.array([(len(each.teams), len(each.scores[0])) for each in records]).T
         batches, games = np.arange(len(teams)).repeat(teams), games.repeat(teams)
-        scores = np.add.reduceat(drawn_in(self._tables), games.cumsum() - games) / games
+        self._games = np.append(self._games, games)
+        self._scores = np.hstack([self._scores, with_medians(each.scores for each in records)])
+        totals = np.add.reduceat(drawn_in(*self._scores), self._games.cumsum() - self._games)
+        scores = totals / self._games
         scores = (scores - scores.mean()) / (scores.std() or 1)
 
-        worth = self._kernel.take(rows, 0).take(rows, 1)
+        worth = self._kernel.take(fresh, 0).take(rows, 1)
         # Luck links only the rows of one record, so it is given only for those pairs.
         first, second = np.equal.outer(batches, batches).nonzero()
         lucks = {
             "luck": 1 / games[first],
-            "shared luck": self.likeness[rows[first], rows[second]] ** 2 / games[first],
+            "shared luck": self.likeness[fresh[first], fresh[second]] ** 2 / games[first],
             "noise": (first == second) / games[first],
         }
         for step in range(steps + 1):
             covariance = self.variances["team"] * worth + _LEVEL
-            covariance[first, second] += sum(self.variances[name] * lucks[name] for name in lucks)
-            factor, _ = lapack.dpotrf(covariance.T, lower=1, overwrite_a=1)
-            self._whitener, _ = lapack.dtrtri(factor, lower=1, overwrite_c=1)
+            luck = sum(self.variances[name] * lucks[name] for name in lucks)
+            covariance[first, len(old) + second] += luck
+            self._whitener = _extended(old, covariance)
             self._weights = weights = self._whitener.T @ (self._whitener @ scores)
             if step < steps:
                 inverse = self._whitener.T @ self._whitener
-                self._refit("team", weights @ worth @ weights, np.vdot(inverse, worth))
+                self._refit("team", weights @ worth @ weights, float(np.vdot(inverse, worth)))
                 seen, expected = weights[first] * weights[second], inverse[first, second]
                 for name, luck in lucks.items():
                     self._refit(name, luck @ seen, luck @ expected)
-        means = self.variances["team"] * self._kernel @ np.bincount(rows, weights)
+        means = self.variances["team"] * (self._kernel @ np.bincount(rows, weights))
         # Rounding keeps the last bits of the linear algebra from changing a ranking.
         self.means: Values = means.round(6)
-
-    def slope(self, plan: Plan, generator: np.random.Generator) -> Values:
-        """A plausible worth of each feature, near a team that has played."""
-        doubt = self._whitener.T @ generator.standard_normal(len(self._rows))
-        weights, place = np.bincount(self._rows, self._weights + doubt), self.known[plan]
-        pull = weights * self.likeness[place] / _LENGTH
-        slope = (_LINEAR * weights + pull) @ self.features - pull.sum() * self.features[place]
-        return np.asarray(slope)
 
     def _meet(self, plans: Sequence[Plan]) -> None:
         new, old = self.phenotypes.features(plans), len(self.known)
@@ -116,22 +110,20 @@ class Forecast:
     """How much better than a `rival` each of the `plans` is, whether or not it has played."""
 
     def __init__(self, model: Model, rival: Plan, plans: Sequence[Plan]) -> None:
-        self._plans, self._size = [rival, *plans], model.variances["team"]
+        size, plans = model.variances["team"], [rival, *plans]
         self._noise = model.variances["noise"] + model.variances["shared luck"] / 2
-        self._features = model.phenotypes.features(self._plans)
-        self._squares = _squares(self._features)
-        cross, _ = _kernel(self._features, model.features, self._squares)
-        for row, plan in enumerate(self._plans):
-            if plan in model.known:
-                cross[row, model.known[plan]] += _OWN
-        cross = self._size * (cross[1:] - cross[0]).take(model._rows, 1)
+        features = model.phenotypes.features(plans)
+        prior, cross = _kernel(features, features)[0], _kernel(features, model.features)[0]
+        numbers = dict(model.known)
+        places = np.array([numbers.setdefault(plan, len(numbers)) for plan in plans])
+        prior += _OWN * np.equal.outer(places, places)
+        cross += _OWN * np.equal.outer(places, np.arange(len(model.known)))
+        cross = size * (cross[1:] - cross[0]).take(model._rows, 1)
         self.gains: Values = (cross @ model._weights).round(6)
-        self._explained = cross @ model._whitener.T
-        self._with_rival = self._prior(0)
-        own = self._size * (_LINEAR * self._squares[1:] + 1 + _OWN)
-        prior = own + self._with_rival[0] - 2 * self._with_rival[1:]
-        self._variances = prior - _squares(self._explained)
-        self._updates: list[Values] = []
+        explained, prior = cross @ model._whitener.T, prior[1:] - prior[0]
+        self._covariance = size * (prior[:, 1:] - prior[:, :1]) - explained @ explained.T
+        self._variances = self._covariance.diagonal()
+        self._updates = np.empty((0, len(self.gains)))
 
     @property
     def deviations(self) -> Values:
@@ -139,17 +131,10 @@ class Forecast:
 
     def expect(self, index: int, games: int) -> None:
         """Take in that a team is going to play, which will lower the doubt about those like it."""
-        prior = self._prior(index + 1) - self._with_rival
-        column = prior[1:] - prior[0] - self._explained @ self._explained[index]
-        column -= sum(update * update[index] for update in self._updates)
+        column = self._covariance[index] - self._updates[:, index] @ self._updates
         update = column / np.sqrt(max(self._variances[index], 0) + self._noise / games)
-        self._updates.append(update)
+        self._updates = np.vstack([self._updates, update])
         self._variances = self._variances - update**2
-
-    def _prior(self, index: int) -> Values:
-        column = _kernel(self._features, self._features[[index]], self._squares)[0][:, 0]
-        column[[plan == self._plans[index] for plan in self._plans]] += _OWN
-        return self._size * column
 
 
 @contextmanager
@@ -167,13 +152,25 @@ def _libraries() -> ThreadpoolController:
     return ThreadpoolController()
 
 
+def _extended(whitener: Values, rows: Values) -> Values:
+    """The inverse of a covariance's Cholesky factor, given that without the last `rows`."""
+    from scipy.linalg import lapack
+
+    known, old = rows[:, : len(whitener)] @ whitener.T, len(whitener)
+    factor, _ = lapack.dpotrf((rows[:, old:] - known @ known.T).T, lower=1, overwrite_a=1)
+    corner, _ = lapack.dtrtri(factor, lower=1, overwrite_c=1)
+    return np.block(
+        [[whitener, np.zeros((old, len(rows)))], [-corner @ (known @ whitener), corner]]
+    )
+
+
 def _squares(table: Values) -> Values:
     return np.asarray(np.einsum("ij,ij->i", table, table))
 
 
-def _kernel(rows: Values, columns: Values, squares: Values | None = None) -> tuple[Values, Values]:
+def _kernel(rows: Values, columns: Values) -> tuple[Values, Values]:
     """The covariances of teams by their features, and their likeness, which is Matérn's 3/2."""
-    dots, squares = rows @ columns.T, _squares(rows) if squares is None else squares
-    distances = np.sqrt(np.abs(squares[:, None] + _squares(columns) - 2 * dots)) / _LENGTH
+    dots = rows @ columns.T
+    distances = np.sqrt(np.abs(_squares(rows)[:, None] + _squares(columns) - 2 * dots)) / _LENGTH
     likeness = (1 + distances) * np.exp(-distances)
     return _LINEAR * dots + likeness, likeness

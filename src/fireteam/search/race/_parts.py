@@ -7,7 +7,7 @@ import numpy as np
 
 from fireteam.search.race._comparisons import Comparisons
 from fireteam.search.race._places import put
-from fireteam.search.race._situations import SIZE, Mask, Piece, Situations
+from fireteam.search.race._situations import Mask, Piece, Situations
 from fireteam.trees._nodes import CONDITION, NOT
 
 # Each number is tested at about these quantiles of its readings.
@@ -15,35 +15,28 @@ _QUANTILES = (0.03, 0.1, 0.2, 0.35, 0.5, 0.65, 0.8, 0.9, 0.97)
 
 
 class Parts:
-    """`tests` has every test of one sensor, and `masks` has a row of each one's answers."""
-
     def __init__(self, situations: Situations, random: Random) -> None:
         self.situations, self.random, self.piece = situations, random, situations.piece
         self.language = situations.space.language
         self.comparisons = Comparisons(situations, random)
         self.actions = [situations.plan(trees)[0] for trees in situations.space.one_action_teams]
         conditions = [each for each in situations.sensors if each.node.type == CONDITION]
-        self._sensors = [*conditions, *self.comparisons.sensors]
+        self.sensors = [*conditions, *self.comparisons.sensors]
         self._sensors_in: dict[bytes, list[Piece]] = {}
-        tests = [self._signed(each, sign) for each in conditions for sign in (1, -1)] + [
-            self.comparisons.dividing(sensor, np.ones(SIZE, bool), share, sign)
-            for sensor in self.comparisons.sensors
-            for share in _QUANTILES
-            for sign in (1, -1)
-        ]
-        self.tests = [*dict.fromkeys(tests)]
-        self.masks = np.array([test.values for test in self.tests], float)
 
     def action(self) -> Piece:
         return self.random.choice(self.actions)
 
-    def test(self, here: Mask) -> Piece:
+    def test(self, here: Mask, sensor: Piece | None = None) -> Piece:
         """Draw a test of one sensor that divides these situations, most often about evenly."""
-        random, sensor = self.random, self._varying(here)
+        share = self.random.choice([*_QUANTILES, *_QUANTILES[2:-2]])
+        return self.beyond(sensor or self._varying(here), here, share, self.random.choice([1, -1]))
+
+    def beyond(self, sensor: Piece, here: Mask, share: float, sign: int) -> Piece:
+        """Test that a condition has this sign, or that a number is past that share of `here`."""
         if sensor.node.type == CONDITION:
-            return self._signed(sensor, random.choice([1, -1]))
-        share = random.choice([*_QUANTILES, *_QUANTILES[2:-2]])
-        return self.comparisons.dividing(sensor, here, share, random.choice([1, -1]))
+            return self._signed(sensor, sign)
+        return self.comparisons.dividing(sensor, here, share, sign)
 
     def test_like(self, old: Piece, here: Mask) -> Piece:
         """Draw a test of one sensor that tends to agree with another, and may be stricter."""
@@ -63,8 +56,8 @@ class Parts:
     def _varying(self, here: Mask) -> Piece:
         """Draw a sensor that is not the same in all these situations, if there is one."""
         if (key := here.tobytes()) not in self._sensors_in:
-            varying = [it for it in self._sensors if len(set(it.values[here].tolist())) > 1]
-            self._sensors_in[key] = varying or self._sensors
+            varying = [it for it in self.sensors if len(set(it.values[here].tolist())) > 1]
+            self._sensors_in[key] = varying or self.sensors
         return self.random.choice(self._sensors_in[key])
 
     def _signed(self, condition: Piece, sign: int) -> Piece:

@@ -15,8 +15,10 @@ from fireteam.trees._nodes import CONDITION, NUMBER, Operation
 _QUANTILES = (0.05, 0.15, 0.32, 0.5, 0.68, 0.85, 0.95)
 # There are this many kinds of situation for the whole team, and this many for each class.
 _KINDS, _KINDS_FOR_A_CLASS = 24, 8
-# These weigh the features that say which agent acts, and an action's name beside its arguments.
-_WHO, _VERB = 1.2, 0.5
+# These weigh the features that say when an action is taken, and by which agent, beside how often.
+_WHEN, _WHO = 0.7, 1.2
+# This weighs an action's name beside its arguments.
+_VERB = 0.5
 # An action's number is described by waves over its logarithm, so that near numbers are alike.
 _FREQUENCIES = np.array([0.4, 1.2, 3.0])
 # A rare action, such as reloading, can decide a game. So an action's features grow only with the
@@ -64,10 +66,6 @@ class Phenotypes:
             totals[:, :, -len(self._memory) :] *= is_read[:, None, :]
         return np.asarray(actions.T @ totals).reshape(count, -1)
 
-    def advantages(self, slope: Values) -> Values:
-        """What each action is worth in each situation, given the worth of each feature."""
-        return self._kinds @ (self._described_actions() @ slope.reshape(len(self._columns), -1)).T
-
     def _memory_in(self, piece: Piece) -> frozenset[Piece]:
         if piece not in self._words_read:
             own = frozenset([piece] * piece.node.is_memory)
@@ -108,7 +106,7 @@ def _kinds_of_situation(situations: Situations) -> Values:
         variances, vectors = np.linalg.eigh(table @ table.T)
         table = vectors * np.sqrt(variances.clip(0))
     _, directions = np.linalg.eigh(table.T @ table)
-    table = np.column_stack([np.ones(SIZE), table @ directions[:, ::-1][:, :_KINDS]])
+    table = np.column_stack([np.ones(SIZE), _WHEN * table @ directions[:, ::-1][:, :_KINDS]])
     if (space := situations.space).size > 1:
         turns = _WHO * np.equal.outer(situations.turns, np.arange(space.size))
         own = turns[:, :, None] * table[:, None, : _KINDS_FOR_A_CLASS if space.owners else 1]

@@ -6,7 +6,7 @@ import numpy as np
 
 from fireteam.search._space import Space, Trees, size_of
 from fireteam.search._trials import Asking
-from fireteam.search.race._archive import drawn_in
+from fireteam.search.race._archive import drawn_in, with_medians
 from fireteam.search.race._contest import Contest
 
 # The challengers in each heat. The baseline plays beside them in all.
@@ -55,7 +55,7 @@ def play_off(
         ]
         each = share // len(field) - extra if contest.archive.is_noisy else 1
         scores = yield from contest.play(field, each)
-        totals = drawn_in([scores]).reshape(scores.shape).sum(axis=1)
+        totals = drawn_in(*with_medians([scores])).reshape(scores.shape).sum(axis=1)
         for trees, total in zip(field, totals, strict=True):
             leads[trees] = leads.get(trees, 0) + total - totals[0]
     ahead = [each for each in leads if leads[each] > 1e-9 and _beats(contest, each, baseline)]

@@ -1,31 +1,43 @@
 """The default search: a model of the games so far chooses which edits of the best teams play."""
 
-import math
 from dataclasses import replace
+from itertools import chain, islice
 from random import Random
+
+import pydantic
 
 from fireteam.search._search import Generation, Search, Winner
 from fireteam.search._space import Trees
 from fireteam.search._trials import Asking
 from fireteam.search.race._archive import Archive
 from fireteam.search.race._contest import Contest
+from fireteam.search.race._frontiers import Frontiers
 from fireteam.search.race._play_off import EXACT_GAMES, baseline_of, play_off
+from fireteam.search.race._rounds import Rounds
 from fireteam.search.race._schedule import (
+    DEFAULT_BUDGET,
     FITTED_GAMES,
     HEAT_PLACES,
-    ROUNDS,
     Schedule,
-    is_fit_due,
     play_off_games,
 )
 from fireteam.search.race._situations import renewed
 from fireteam.trees import Team
 
-_MOST_INHERITED = 30
-# About this many of a round's games give readings.
-_PROBES = 6
+_MOST_INHERITED, _MOST_LEADS = 30, 100
+# A fit is first due after this many games. One that does harm puts off the next until the games
+# have grown by this factor.
+_FIRST_FIT, _FIT_DELAY = 300, 1.5
 # Without noise, a search that can find few new teams ends after this many generations without gain.
 _PATIENCE_WHEN_EXHAUSTED = 10
+
+
+class _Notes(pydantic.BaseModel, allow_inf_nan=False):
+    # This says that the generation found fewer new teams than one round has room for.
+    is_dry: bool = False
+    fit_due: float = 0
+    fits_next: bool = False
+    reach: dict[str, tuple[float, float]] = {}
 
 
 class RaceSearch(Search):
@@ -36,10 +48,17 @@ class RaceSearch(Search):
     """
 
     def can_follow(self, generation: Generation) -> bool:
-        if not generation.archive:
+        try:
+            _notes(generation)
+        except pydantic.ValidationError:
             return False
-        fit = all(len(trees) == self._space.size for trees in generation.archive.teams)
-        return fit and super().can_follow(generation)
+        grouped = [*generation.groups.get("next", ()), *generation.groups.get("leads", ())]
+        return (
+            generation.archive is not None
+            and all(len(trees) == self._space.size for trees in generation.archive.teams)
+            and all(len(team.trees) == self._team_size for team in grouped)
+            and super().can_follow(generation)
+        )
 
     def goes_on(self, generation: Generation) -> bool:
         return not self._is_exhausted(generation) and super().goes_on(generation)
@@ -49,11 +68,9 @@ class RaceSearch(Search):
 
     def finish(self, generation: Generation) -> Asking[Winner]:
         """Spend what is left of the budget on more rounds, and on a play-off."""
-        played, schedule = (
-            generation.games_played,
-            self._schedule(generation.games_played, generation),
-        )
-        contest = self._contest(generation, Random(f"{self._seed} play-off"))
+        played = generation.games_played
+        schedule = self._schedule(played, generation)
+        contest, rounds = self._contest(generation, Random(f"{self._seed} play-off"))
         next_end = self._games_at_end(played + self._games_of_next(played, generation))
         is_spent = next_end > self._budget and not self._is_exhausted(generation)
         end = int(self._budget) if is_spent else self._games_at_end(played)
@@ -63,13 +80,7 @@ class RaceSearch(Search):
                 return Winner(self.leader(generation), played)
             yield from contest.play(unknown, 1)
         reserve = play_off_games(played) if self.is_noisy(generation) else EXACT_GAMES
-        while (room := (end - reserve - contest.played) // (schedule.games + schedule.hazards)) > 1:
-            places = min(schedule.places, room)
-            last = schedule._replace(
-                places=places, again=schedule.again * places // schedule.places
-            )
-            if not (yield from _round(contest, last)):
-                break
+        yield from rounds.until(end - reserve, schedule)
         teams = yield from play_off(contest, self._space, self._obvious, end - contest.played)
         winner, baseline = (self._space.simplified(contest.team(trees)) for trees in teams)
         return Winner(winner, contest.played, baseline=baseline)
@@ -93,16 +104,16 @@ class RaceSearch(Search):
 
     def _is_exhausted(self, generation: Generation) -> bool:
         is_stuck = generation.number - generation.last_gain >= _PATIENCE_WHEN_EXHAUSTED
-        return is_stuck and not self.is_noisy(generation) and generation.notes.get("is_dry", False)
+        return is_stuck and not self.is_noisy(generation) and _notes(generation).is_dry
 
     def _default_limits(self) -> tuple[int | None, int | None]:
-        return 50_000, None
+        return DEFAULT_BUDGET, None
 
     def _games_of_next(self, played: int, previous: Generation | None) -> int:
         schedule = self._schedule(played, previous)
         if (previous or not played) and (unknown := self._unknown(previous)):
             return len(unknown) * (self._opening_games(len(unknown)) + schedule.hazards)
-        return schedule.most_games(may_fit=_fits_next(previous))
+        return schedule.most_games(may_fit=_notes(previous).fits_next)
 
     def _games_at_end(self, played: int) -> int:
         return played + play_off_games(played)
@@ -111,40 +122,45 @@ class RaceSearch(Search):
         archive = (previous and previous.archive) or Archive()
         return Schedule.after(played, archive, self._settings.race)
 
-    def _contest(self, previous: Generation | None, random: Random) -> Contest:
+    def _contest(self, previous: Generation | None, random: Random) -> tuple[Contest, Rounds]:
         archive = (previous and previous.archive) or Archive()
-        played = previous.games_played if previous else 0
-        return Contest(self._space, self._settings.race, archive, played, random)
+        played, groups = (previous.games_played, previous.groups) if previous else (0, {})
+        contest = Contest(self._space, self._settings.race, archive, played, random)
+        planned, leads = ([*map(self._space.trees, groups.get(it, ()))] for it in ("next", "leads"))
+        return contest, Rounds(contest, planned, leads)
 
     def _step(self, random: Random, number: int, previous: Generation | None) -> Asking[Generation]:
-        contest, found = self._contest(previous, random), math.inf
-        began, schedule = contest.played, self._schedule(contest.played, previous)
-        if field := self._unknown(previous):
+        (contest, rounds), notes = self._contest(previous, random), _notes(previous)
+        schedule, known = self._schedule(contest.played, previous), len(contest.archive.teams)
+        if field := (opening := self._unknown(previous)):
             yield from contest.play(field, self._opening_games(len(field)), len(field))
-            # Most teams of one action meet only situations that no good team does.
-            best = contest.ranked(field)[:HEAT_PLACES]
-            contest.readings = {trees: contest.readings[trees] for trees in best}
-        elif _fits_next(previous) and (field := (yield from contest.fitted(schedule.games))):
+        elif notes.fits_next and (field := (yield from contest.fitted(schedule.sample_games))):
             yield from contest.play(field, FITTED_GAMES * schedule.games, len(field))
+            forecast = contest.forecast(field[0], field[1:])
+            if (forecast.gains < -forecast.deviations / 2).all():
+                notes.fit_due = _FIT_DELAY * contest.played
         else:
-            found = 0
-            for _ in range(ROUNDS):
-                found += yield from _round(contest, schedule)
-            field = contest.contenders(HEAT_PLACES, schedule.heat, optimisms=(1, 2))
-            yield from contest.play(field, schedule.heat, len(field))
-            if schedule.scouting:
-                yield from contest.play([contest.archive.worst], schedule.scouting)
+            field = yield from rounds.to_a_heat(schedule)
+            notes.is_dry = len(contest.archive.teams) - known < schedule.places
+        is_due = contest.played >= max(notes.fit_due, _FIRST_FIT) and not notes.fits_next
+        notes.fits_next = is_due and contest.can_fit()
+
+        heard = {trees: contest.readings[trees] for trees in contest.ranked([*contest.readings])}
+        frontiers = Frontiers(self._space, notes.reach, heard, random)
+        # Most teams of one action meet only situations that no good team does.
+        sampled = dict.fromkeys([*heard][: HEAT_PLACES if opening else None] + frontiers.pioneers)
+        readings = [reading for trees in sampled for reading in heard[trees]]
+        played = {*contest.archive.teams, *rounds.planned}
+        leads = (it for it in chain(frontiers.leads(), rounds.leads) if it not in played)
 
         leader = contest.ranked(field)[0]
         parents = [*dict.fromkeys([leader, *contest.parents()])]
         champion = next(map(self._space.trees, previous.champions if previous else ()), None)
         is_a_gain = not champion or _is_ahead(contest, leader, champion)
         champion = champion if champion and not is_a_gain else leader
-        readings = [reading for own in contest.readings.values() for reading in own]
         archive = contest.archive.trimmed(contest.played, [*parents, champion, *self._obvious])
         archive = replace(archive, readings=renewed(archive.readings, readings, random))
         baseline = contest.team(baseline_of(contest, self._space, self._obvious))
-        is_due = is_fit_due(began, contest.played) and not _fits_next(previous)
         return Generation(
             number,
             contest.played,
@@ -153,27 +169,17 @@ class RaceSearch(Search):
             last_gain=number if is_a_gain or not previous else previous.last_gain,
             champions=(contest.team(champion),),
             archive=archive.with_hazards(),
-            groups={"baseline": (self._space.simplified(baseline),)},
-            notes={"is_dry": found < schedule.places, "fits_next": is_due and contest.can_fit()},
+            groups={
+                "baseline": (self._space.simplified(baseline),),
+                "next": tuple(map(contest.team, rounds.planned)),
+                "leads": tuple(map(contest.team, dict.fromkeys(islice(leads, _MOST_LEADS)))),
+            },
+            notes=notes.model_dump(mode="json"),
         )
 
 
-def _round(contest: Contest, schedule: Schedule) -> Asking[int]:
-    """Play new teams beside old ones that may be underrated, and return the number of the new."""
-    new, games = contest.newcomers(schedule.places - schedule.again, schedule.games), schedule.games
-    field = new
-    if contest.archive.is_noisy and (again := schedule.places - len(new)):
-        leader, *others = contest.contenders(again + 1, games, optimisms=(1.5, 2.5, 4))
-        field = [*dict.fromkeys([*others, *new])] or [leader]
-        # A small language has few teams to offer, so those that there are play more.
-        games *= schedule.places // len(field)
-    if field:
-        yield from contest.play(field, games, math.ceil(_PROBES / games))
-    return len(new)
-
-
-def _fits_next(previous: Generation | None) -> bool:
-    return bool(previous and previous.notes.get("fits_next"))
+def _notes(generation: Generation | None) -> _Notes:
+    return _Notes.model_validate(generation.notes if generation else {})
 
 
 def _is_ahead(contest: Contest, leader: Trees, champion: Trees) -> bool:
