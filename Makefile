@@ -48,6 +48,7 @@ benchmark: .venv-benchmark/installed
 	.venv-benchmark/bin/python benchmarks/growth.py
 	.venv-benchmark/bin/python benchmarks/resources.py
 	.venv-benchmark/bin/python benchmarks/waiting.py
+	.venv-benchmark/bin/python benchmarks/thinking.py
 	.venv-benchmark/bin/python benchmarks/engine_profile.py
 	.venv-benchmark/bin/python benchmarks/decisions.py
 

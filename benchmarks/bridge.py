@@ -112,6 +112,7 @@ def main() -> None:
     parser.add_argument("--tiny", action="store_true", help="only check that the script runs")
     parser.add_argument("--only", choices=["local", "cluster"])
     parser.add_argument("--budget", type=int, default=50_000, help="of the run on the cluster")
+    parser.add_argument("--workers", type=int, default=32, help="in the cluster")
     options = parser.parse_args()
     print("| Measure | Result |\n|---|---|")
     if options.only != "cluster":
@@ -119,7 +120,7 @@ def main() -> None:
         print(f"| What the bridge adds to a game of 20 ms | {spread(costs, '.1%')} |")
         print(f"| Speed of two copies, beside one | {spread(gains, '.2f')} |", flush=True)
     if options.only != "local":
-        workers = 1 if options.tiny else 32
+        workers = 1 if options.tiny else options.workers
         settings = TINY if options.tiny else {"search": {"budget": options.budget}}
         share = cluster_efficiency(workers, **settings)
         print(f"| Efficiency of {workers} workers in a run, with games of 100 ms | {share:.0%} |")

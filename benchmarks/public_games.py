@@ -23,9 +23,9 @@ def _lander() -> Any:
 
 @cache
 def _spread() -> Any:
-    from mpe2 import simple_spread_v3
+    from mpe2 import simple_spread_v4
 
-    return simple_spread_v3.parallel_env()
+    return simple_spread_v4.parallel_env()
 
 
 def land(policy: Policy, seed: int) -> float:

@@ -1,12 +1,13 @@
 """How long a user waits for the engine and for a good team, beside an earlier commit (Linux).
 
-Each command has all the cores, and the two sources take turns.
+The two sources take turns. A default run has all the cores, and the wait for a good team has one.
 """
 
 import json
 import tempfile
 from collections.abc import Sequence
 from contextlib import nullcontext
+from itertools import product
 from pathlib import Path
 from statistics import fmean
 
@@ -31,7 +32,7 @@ def main(commit: str, tiny: bool) -> None:
     with earlier as old, tempfile.TemporaryDirectory() as folder:
         sources = {commit: old, "now": ROOT / "src"}
         firsts: dict[str, list[Cost]] = {name: [] for name in sources}
-        for turn in range(1 if tiny else 3):
+        for turn in range(1 if tiny else 2):
             cache = None if tiny else f"{folder}/cache-{turn}"
             for name, source in sources.items():
                 firsts[name].append(measure([*EVALUATE, "--games", "1"], cache, source))
@@ -39,29 +40,25 @@ def main(commit: str, tiny: bool) -> None:
         for name, costs in firsts.items():
             row(name, *beside(costs, firsts[commit]))
 
-        searches = {
-            f"{commit}: `evolve`": (old, []),
-            "`evolve`": (ROOT / "src", []),
-            f"`evolve --stop-at {GOOD}`": (ROOT / "src", ["--stop-at", str(GOOD)]),
-        }
-        runs: dict[str, list[Cost]] = {name: [] for name in searches}
-        wins: dict[str, list[float]] = {name: [] for name in searches}
-        for seed in range(1, 2 if tiny else 9):
-            for name, (source, flags) in searches.items():
+        for flags in ([], ["--stop-at", str(GOOD), "--threads", "1"]):
+            runs: dict[str, list[Cost]] = {name: [] for name in sources}
+            wins: dict[str, list[float]] = {name: [] for name in sources}
+            for seed, (name, source) in product(range(1, 2 if tiny else 9), sources.items()):
                 out = Path(tempfile.mkdtemp(dir=folder))
                 command = [*FIRETEAM, "evolve", "--seed", str(seed), "--out", str(out), *flags]
                 runs[name].append(measure(command + ["--budget", "500"] * tiny, cache, source))
                 result = json.loads((out / "result.json").read_text())
                 wins[name].append(100 * result["validation"]["win_rate"])
-        heading("Search", "Seconds", "Time, beside the first", "Peak memory", "Wins, %", "By seed")
-        for name, costs in runs.items():
-            each = (f"{w:.0f} in {c.seconds:.0f} s" for w, c in zip(wins[name], costs, strict=True))
-            figures = beside(costs, runs[f"{commit}: `evolve`"])
-            row(name, *figures, f"{fmean(wins[name]):.1f}", ", ".join(each))
+            title = f"`{' '.join(['evolve', *flags])}`"
+            heading(title, "Seconds", f"Time, beside {commit}", "Peak memory", "Wins, %", "By seed")
+            for name, costs in runs.items():
+                pairs = zip(wins[name], costs, strict=True)
+                each = ", ".join(f"{won:.0f} in {cost.seconds:.0f} s" for won, cost in pairs)
+                row(name, *beside(costs, runs[commit]), f"{fmean(wins[name]):.1f}", each)
 
 
 if __name__ == "__main__":
     flags = parser(__doc__)
-    flags.add_argument("commit", nargs="?", default="0822dfd", help="the earlier commit")
+    flags.add_argument("commit", nargs="?", default="5a7d387", help="the earlier commit")
     given = flags.parse_args()
     main(given.commit, given.tiny)

@@ -2,7 +2,7 @@
 
     python benchmarks/yardstick.py --quick
     python benchmarks/yardstick.py squads lander --seeds 12
-    python benchmarks/yardstick.py squads --without "parents of several sizes"
+    python benchmarks/yardstick.py --without frontiers niches
 
 Each result is kept in --out, so a stopped benchmark goes on. Empty it when the search changes.
 """
@@ -19,6 +19,7 @@ from typing import Any, NamedTuple
 from unittest.mock import patch
 
 import numpy as np
+from chain_games import CHAINS
 from public_games import LANDER, SPREAD, PublicGame
 from squad_games import SEEN
 from tables import heading, row
@@ -34,19 +35,21 @@ from fireteam.search._trials import Answer, Asking, answered, relayed
 from fireteam.statistics._estimates import estimate
 from fireteam.trees import Team
 
+SQUADS = {"squads": SEEN, "unseen": UNSEEN, "chains": CHAINS}
+PUBLIC = {"lander": LANDER, "spread": SPREAD}
 FEW = (300, 1000, 3000)
 CLASSES = Path(__file__).parents[1] / "examples" / "classes.toml"
-# Each mechanism of the search, with the constants that take it out.
-MECHANISMS: dict[str, dict[str, Any]] = {
-    "the model's choice of edits": {"_contest._EDITS": 10, "_contest._RULE_PLACES": 0},
-    "rating every new rule": {"_contest._RULE_PLACES": 0},
-    "choices by kind and parent": {"_contest._NARROWED": 0},
-    "playing teams again": {"_schedule._SHARE_AGAIN": 0},
-    "parents of several sizes": {"_contest._PARENTS_COST": 0},
-    "niches": {"_contest._NICHE": 0.9999},
-    "fits": {"_schedule._FIRST_FIT": 10**12},
-    "the weight of rare actions": {"_phenotypes._ROOT": 0},
-    "hazards": {"_archive._RARE": 0},
+# Each mechanism of the search, with the games and budget that it is for, and what takes it out.
+MECHANISMS: dict[str, tuple[str, int, dict[str, float]]] = {
+    "model": ("squads", 300, {"_contest._EDITS": 10}),
+    "jobs": ("outpost", 300, {"_edits._CHANCE_OF_A_JOB": 0}),
+    "rare-actions": ("squads", 300, {"_phenotypes._ROOT": 0}),
+    "frontiers": ("chains", 300, {"_frontiers._SHARE": 2}),
+    "narrowing": ("arena", 50_000, {"_contest._NARROWED": 0}),
+    "playing-again": ("squads", 1000, {"_schedule._SHARE_AGAIN": 0}),
+    "niches": ("arena", 3000, {"_contest._NICHE": 0.9999}),
+    "fits": ("lander", 3000, {"_race._FIRST_FIT": 10**12}),
+    "hazards": ("disaster", 10_000, {"_archive._RARE": 0}),
 }
 
 
@@ -90,17 +93,19 @@ def arena_task(name: str, scenario: Scenario, budgets: Sequence[int], judged: in
 
 
 def tasks_of(group: str, judged: int) -> list[Task]:
-    if group in ("squads", "unseen"):
-        games = SEEN if group == "squads" else UNSEEN
-        return [small_task(name, game, FEW, judged // 2) for name, game in games.items()]
-    if group == "small":
-        games = TUNED_ON | HELD_OUT
+    if games := SQUADS.get(group):
+        return [small_task(name, game, FEW, judged // 3) for name, game in games.items()]
+    if group in SEEN:
+        return [small_task(group, SEEN[group], FEW, judged // 3)]
+    if group in ("small", "disaster"):
+        games = {name: it for name, it in (TUNED_ON | HELD_OUT).items() if group in ("small", name)}
         return [small_task(name, it, [it.budget], 2 * judged) for name, it in games.items()]
-    if group in ("lander", "spread"):
-        return [public_task(group, LANDER if group == "lander" else SPREAD, FEW, judged // 10)]
+    if group in PUBLIC:
+        return [public_task(group, PUBLIC[group], FEW, judged // 10)]
     if group == "arena":
-        return [arena_task(group, Scenario(view=200), [*FEW, 50_000], judged)]
-    task = arena_task(group, Scenario.load(CLASSES), [3000, 30_000], judged)
+        # A large budget in the arena takes larger steps, so it does not pass through a small one.
+        return [arena_task(group, Scenario(view=200), it, judged) for it in (FEW, [50_000])]
+    task = arena_task(group, Scenario.load(CLASSES), [30_000], judged)
     return [task, task._replace(name="classes, one tree", one_tree=True)]
 
 
@@ -133,35 +138,65 @@ def report(name: str, budgets: Sequence[int], table: Any) -> None:
         row(name, f"{budget:,}", len(values), f"{estimate(values.tolist()):z.0f}", f"{worst:z.0f}")
 
 
-def measure(group: str, given: argparse.Namespace) -> None:
-    seeds, judged, every = range(1, given.seeds + 1), 100 if given.tiny else 1000, []
-    for task in tasks_of(group, judged):
-        budgets = [each for each in task.budgets if each <= given.most] or [given.most]
-        name = f"{task.name} {budgets[-1]} {given.without or ''}"
-        table = [
-            kept(given.out / f"{name} {seed}.json", partial(results, task, seed, budgets))
-            for seed in seeds
+def table_of(task: Task, most: int, given: argparse.Namespace, without: str = "") -> Any:
+    """A row for each seed, and a column for each of the task's budgets up to `most`."""
+    budgets = [each for each in task.budgets if each <= most]
+    with ExitStack() as stack:
+        for constant, value in MECHANISMS[without][2].items() if without else ():
+            stack.enter_context(patch(f"fireteam.search.race.{constant}", value))
+        return [
+            kept(
+                given.out / f"{task.name} {budgets[-1]} {without} {seed}.json",
+                partial(results, task, seed, budgets),
+            )
+            for seed in range(1, given.seeds + 1)
         ]
-        report(task.name, budgets, table)
+
+
+def chosen_tasks(group: str, most: int, given: argparse.Namespace) -> list[Task]:
+    tasks = tasks_of(group, 100 if given.tiny else 1000)
+    tasks = [task._replace(budgets=[most]) for task in tasks[:2]] if given.tiny else tasks
+    return [task for task in tasks if task.budgets[0] <= most]
+
+
+def measure(group: str, given: argparse.Namespace) -> None:
+    every, budgets = [], list[int]()
+    for task in chosen_tasks(group, given.most, given):
+        budgets = [each for each in task.budgets if each <= given.most]
+        report(task.name, budgets, table := table_of(task, given.most, given))
         every += table
-    if group in ("squads", "unseen"):
+    if group in SQUADS:
         report(f"All {group}", budgets, every)
-    if group in ("lander", "spread") and given.cma_es:
-        rival = partial((LANDER if group == "lander" else SPREAD).by_cma_es, budgets=budgets)
+    if group in PUBLIC and given.cma_es:
+        rival = partial(PUBLIC[group].by_cma_es, budgets=budgets, judged=range(100))
         table = [
-            kept(given.out / f"{name} CMA {seed}.json", partial(rival, seed, judged=range(100)))
-            for seed in seeds
+            kept(given.out / f"{group} {budgets[-1]} CMA {seed}.json", partial(rival, seed))
+            for seed in range(1, given.seeds + 1)
         ]
         report(f"{group}, CMA-ES", budgets, table)
 
 
+def take_out(mechanism: str, given: argparse.Namespace) -> None:
+    """Report what is lost without it, over pairs of runs with the same seed."""
+    group, most = MECHANISMS[mechanism][0], min(MECHANISMS[mechanism][1], given.most)
+    worths = [
+        whole[-1] - cut[-1]
+        for task in chosen_tasks(group, most, given)
+        if task.budgets[-1] >= most
+        for whole, cut in zip(
+            table_of(task, most, given), table_of(task, most, given, mechanism), strict=True
+        )
+    ]
+    row(mechanism, group, f"{most:,}", len(worths), f"{estimate(worths):z.0f}")
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    everything = ["squads", "unseen", "small", "arena", "classes", "lander", "spread"]
+    everything = [*SQUADS, "small", "disaster", "arena", "classes", *PUBLIC]
     parser.add_argument("groups", nargs="*", help=f"some of {', '.join(everything)}")
     parser.add_argument("--seeds", type=int, default=12)
     parser.add_argument("--most", type=int, default=50_000, help="the largest budget")
-    parser.add_argument("--without", choices=MECHANISMS, help="take a mechanism out")
+    parser.add_argument("--without", nargs="+", choices=MECHANISMS, help="mechanisms to take out")
     parser.add_argument("--cma-es", action="store_true", help="add it in the public games")
     parser.add_argument("--out", type=Path, default=Path("runs/yardstick"))
     parser.add_argument("--quick", action="store_true", help="squads and arena, to 1,000 games")
@@ -169,15 +204,18 @@ if __name__ == "__main__":
     arguments = parser.parse_args()
     if unknown := set(arguments.groups) - set(everything):
         parser.error(f"there is no group {unknown.pop()}")
-    with ExitStack() as stack:
-        if arguments.quick or arguments.tiny:
-            arguments.groups, arguments.most = ["squads", "unseen", "arena"], 1000
+    with tempfile.TemporaryDirectory() as folder:
+        if arguments.quick:
+            arguments.groups, arguments.most = [*SQUADS, "arena"], 1000
         if arguments.tiny:
-            arguments.seeds, arguments.most = 1, 60
-            arguments.out = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+            arguments.groups, arguments.without = [*SQUADS, "arena", *PUBLIC], ["frontiers"]
+            arguments.seeds, arguments.most, arguments.out = 1, 60, Path(folder)
         arguments.out.mkdir(parents=True, exist_ok=True)
-        for constant, value in MECHANISMS.get(arguments.without, {}).items():
-            stack.enter_context(patch(f"fireteam.search.race.{constant}", value))
-        heading("Game", "Games", "Runs", "Result", "Worst tenth")
-        for chosen in arguments.groups or everything:
-            measure(chosen, arguments)
+        if arguments.groups or not arguments.without:
+            heading("Game", "Games", "Runs", "Result", "Worst tenth")
+            for chosen in arguments.groups or everything:
+                measure(chosen, arguments)
+        if arguments.without:
+            heading("Mechanism", "Games", "Budget", "Runs", "Worth")
+            for chosen in arguments.without:
+                take_out(chosen, arguments)
