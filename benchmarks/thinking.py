@@ -27,10 +27,10 @@ def share_without_games(budget: int, out: str) -> float:
         play(*arguments)
         spans.append((began, time.perf_counter()))
 
-    evolve(Scenario(search={"generations": 2}))  # This loads the engine and SciPy.
+    evolve(Scenario().replace(search={"generations": 2}))  # This loads the engine and SciPy.
     with patch.object(Arena, "_take_fixtures", timed):
         start = covered = time.perf_counter()
-        evolve(Scenario(seed=1, search={"budget": budget}), threads=2, out=out)
+        evolve(Scenario(seed=1).replace(search={"budget": budget}), threads=2, out=out)
         end, playing = time.perf_counter(), 0.0
     for began, ended in sorted(spans):
         playing += max(ended - max(began, covered), 0)
