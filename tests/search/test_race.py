@@ -199,3 +199,16 @@ def test_without_noise_it_ends_once_it_has_tried_all_that_there_is():
 )
 def test_with_many_quick_games_each_team_plays_more_of_them(limits, games):
     assert for_quick_games(SearchSettings(**limits)).race.games == games
+
+
+def test_the_baseline_keeps_playing_while_no_team_is_shown_to_beat_it():
+    log, settings = [], SearchSettings(budget=2500)
+    start = Team.parse("def a(): return fight if armed and health > 7 else hide", GUARD)
+    driven = Driven(
+        RaceSearch, GUARD, 1, watched(noise, log), seed=0, settings=settings, start=start
+    )
+    generation = driven.step()
+    while generation.games_played < 1500:
+        log.clear()
+        generation = driven.step(generation)
+    assert driven.search.baseline(generation) in [folded(trial.team) for trial in log[-1]]

@@ -19,13 +19,14 @@ from fireteam.search.race._phenotypes import Phenotypes
 from fireteam.search.race._situations import Plan, Situations
 
 # A score is the team's worth plus three kinds of luck in that game: luck for all teams, luck that
-# is shared by teams that decide alike, and noise. Their variances start here, and are then fitted.
-_FIRST_VARIANCES = {"team": 0.4, "luck": 0.2, "shared luck": 0.15, "noise": 0.2}
+# is shared by teams that decide alike, and noise. Part of the worth is the team's own, since the
+# sample of situations lacks the rare ones. Their variances start here, and are then fitted.
+_FIRST_VARIANCES = {"team": 0.4, "own": 0.03, "luck": 0.2, "shared luck": 0.15, "noise": 0.2}
 # The first variances count as this many observations.
 _TRUST, _LEAST_VARIANCE = 2.0, 1e-5
-# A team's worth is partly linear in its features, and partly its own, since the sample of
-# situations lacks the rare ones. The rest is shared with teams within about this distance.
-_LINEAR, _OWN, _LENGTH = 0.25, 0.005, 0.7
+# The rest of a team's worth is partly linear in its features, and partly shared with teams within
+# about this distance.
+_LINEAR, _LENGTH = 0.25, 0.7
 # The variance of the mean of all scores.
 _LEVEL = 4.0
 # The limit on threads is the whole process's, so two searches must not restore each other's.
@@ -65,7 +66,10 @@ class Model:
         scores = totals / self._games
         scores = (scores - scores.mean()) / (scores.std() or 1)
 
-        worth = self._kernel.take(fresh, 0).take(rows, 1)
+        worths = {
+            "team": self._kernel.take(fresh, 0).take(rows, 1),
+            "own": np.equal.outer(fresh, rows),
+        }
         # Luck links only the rows of one record, so it is given only for those pairs.
         first, second = np.equal.outer(batches, batches).nonzero()
         lucks = {
@@ -74,18 +78,22 @@ class Model:
             "noise": (first == second) / games[first],
         }
         for step in range(steps + 1):
-            covariance = self.variances["team"] * worth + _LEVEL
+            covariance = sum(self.variances[name] * worths[name] for name in worths) + np.float64(
+                _LEVEL
+            )
             luck = sum(self.variances[name] * lucks[name] for name in lucks)
             covariance[first, len(old) + second] += luck
             self._whitener = _extended(old, covariance)
             self._weights = weights = self._whitener.T @ (self._whitener @ scores)
             if step < steps:
                 inverse = self._whitener.T @ self._whitener
-                self._refit("team", weights @ worth @ weights, float(np.vdot(inverse, worth)))
+                for name, worth in worths.items():
+                    self._refit(name, weights @ worth @ weights, float(np.vdot(inverse, worth)))
                 seen, expected = weights[first] * weights[second], inverse[first, second]
                 for name, luck in lucks.items():
                     self._refit(name, luck @ seen, luck @ expected)
-        means = self.variances["team"] * (self._kernel @ np.bincount(rows, weights))
+        pulls = np.bincount(rows, weights)
+        means = self.variances["team"] * (self._kernel @ pulls) + self.variances["own"] * pulls
         # Rounding keeps the last bits of the linear algebra from changing a ranking.
         self.means: Values = means.round(6)
 
@@ -93,7 +101,6 @@ class Model:
         new, old = self.phenotypes.features(plans), len(self.known)
         self.features = np.vstack([self.features, new])
         kernel, likeness = _kernel(new, self.features)
-        kernel[:, old:] += _OWN * np.eye(len(plans))
         self._kernel = np.block([[self._kernel, kernel[:, :old].T], [kernel]])
         self.likeness = np.block([[self.likeness, likeness[:, :old].T], [likeness]])
         self.known |= {plan: place for place, plan in enumerate(plans, old)}
@@ -111,13 +118,14 @@ class Forecast:
 
     def __init__(self, model: Model, rival: Plan, plans: Sequence[Plan]) -> None:
         size, plans = model.variances["team"], [rival, *plans]
+        own = model.variances["own"] / size
         self._noise = model.variances["noise"] + model.variances["shared luck"] / 2
         features = model.phenotypes.features(plans)
         prior, cross = _kernel(features, features)[0], _kernel(features, model.features)[0]
         numbers = dict(model.known)
         places = np.array([numbers.setdefault(plan, len(numbers)) for plan in plans])
-        prior += _OWN * np.equal.outer(places, places)
-        cross += _OWN * np.equal.outer(places, np.arange(len(model.known)))
+        prior += own * np.equal.outer(places, places)
+        cross += own * np.equal.outer(places, np.arange(len(model.known)))
         cross = size * (cross[1:] - cross[0]).take(model._rows, 1)
         self.gains: Values = (cross @ model._weights).round(6)
         explained, prior = cross @ model._whitener.T, prior[1:] - prior[0]

@@ -1,17 +1,21 @@
 """The rounds of a race. Each is chosen while the one before it plays."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from fireteam.search._space import Trees
 from fireteam.search._trials import Asking
 from fireteam.search.race._contest import Contest
+from fireteam.search.race._play_off import beats
 from fireteam.search.race._schedule import HEAT_PLACES, ROUNDS, Schedule
 
 # About this many of a round's games give readings.
 _PROBES = 6
 # Leads from the frontiers take up to this share of the places for new teams.
 _LEADS_SHARE = 0.45
+# After this many games, the baseline joins each heat until the leader surely beats it. The play-off
+# alone is too short to show a small gain.
+_GAMES_BEFORE_DOUBT = 1000
 
 
 class Rounds:
@@ -20,12 +24,14 @@ class Rounds:
     def __init__(self, contest: Contest, planned: Sequence[Trees], leads: Sequence[Trees]) -> None:
         self._contest, self.planned, self.leads = contest, planned, [*leads]
 
-    def to_a_heat(self, schedule: Schedule) -> Asking[list[Trees]]:
+    def to_a_heat(self, schedule: Schedule, baseline: Callable[[], Trees]) -> Asking[list[Trees]]:
         """Play a generation's rounds and its heat, and give the teams of the heat."""
         contest = self._contest
         for _ in range(ROUNDS):
             yield from self._round(schedule)
         field = contest.contenders(HEAT_PLACES, schedule.heat, optimisms=(1, 2))
+        if contest.played > _GAMES_BEFORE_DOUBT and not beats(contest, field[0], baseline()):
+            field = [*dict.fromkeys([field[0], baseline(), *field])][:HEAT_PLACES]
         yield from contest.start(field, schedule.heat, len(field))
         # The next generation can then start its games before it has built its model.
         self.planned = self._chosen(schedule)
