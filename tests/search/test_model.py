@@ -164,3 +164,13 @@ def test_teams_that_read_no_memory_are_as_alike_as_in_a_language_without_it():
     assert likeness(remembering, *plain) == pytest.approx(likeness(LANGUAGE, *plain))
     opposed = "fight if doing(fight) else hide", "hide if doing(fight) else fight"
     assert likeness(remembering, *opposed) < 0.5
+
+
+def test_a_team_that_keeps_beating_its_twins_leads_though_the_sample_cannot_tell_them_apart():
+    # No reading of `a` is over 100, so these all decide alike in the sample.
+    twins = tuple(trees(f"fight if a > {bound} else hide") for bound in range(200, 206))
+    others = trees("fight"), trees("keep(3)")
+    scores = ((21.0,), *[(1.0,)] * 5, (3.0,), (3.0,))
+    _, forecast = fitted(*(Record(game, (*twins, *others), scores) for game in range(2)))
+    found = forecast(twins[0], *twins[1:], *others)
+    assert (found.gains < -2 * found.deviations).all()
