@@ -1,4 +1,4 @@
-"""Squad games in which nothing scores until three or four actions follow each other."""
+"""Squad games in which nothing scores until three actions follow each other."""
 
 import math
 from random import Random
@@ -52,7 +52,7 @@ def forge(act: Act, random: Random) -> float:
     return random.random() < 1 - math.exp(-((coins / 22) ** 2))
 
 
-# The search was tuned on the first of these, and met the others only once its design was fixed.
+# The search was tuned on the first of these.
 CHAINS = {
     "mine": squad_game(
         mine,

@@ -1,7 +1,6 @@
 """Co-evolution beside evolution against one opponent, on opponents that neither saw.
 
-This prints a table of docs/explanation/search-figures.md. Each result is kept in --out, so a
-stopped benchmark goes on.
+Each result is kept in --out, so a stopped benchmark goes on.
 """
 
 import argparse

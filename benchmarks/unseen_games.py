@@ -1,4 +1,4 @@
-"""Small squad games that no search played until the design was fixed. Do not tune on them."""
+"""Small squad games that only judge the search. Do not tune on them."""
 
 from random import Random
 
