@@ -78,9 +78,7 @@ class Model:
             "noise": (first == second) / games[first],
         }
         for step in range(steps + 1):
-            covariance = sum(self.variances[name] * worths[name] for name in worths) + np.float64(
-                _LEVEL
-            )
+            covariance = np.asarray(sum(self.variances[it] * worths[it] for it in worths) + _LEVEL)
             luck = sum(self.variances[name] * lucks[name] for name in lucks)
             covariance[first, len(old) + second] += luck
             self._whitener = _extended(old, covariance)
