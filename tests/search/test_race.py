@@ -212,3 +212,10 @@ def test_the_baseline_keeps_playing_while_no_team_is_shown_to_beat_it():
         log.clear()
         generation = driven.step(generation)
     assert driven.search.baseline(generation) in [folded(trial.team) for trial in log[-1]]
+
+
+def test_however_many_games_a_team_plays_new_teams_are_tried():
+    log, settings = [], SearchSettings(generations=2, race={"games": 2000})
+    search = Driven(RaceSearch, GUARD, 1, watched(noise, log), seed=0, settings=settings)
+    search.step(search.step())
+    assert sum(trial.team.nodes > 1 for trial in log[1]) >= 5

@@ -18,8 +18,8 @@ from fireteam.search.race._model import Forecast, Model, on_one_thread
 from fireteam.search.race._schedule import Schedule
 from fireteam.search.race._situations import Plan, Situations, words_in
 
-# For each round, the model rates this many edits.
-_EDITS = 200
+# For each round, the model rates this many edits, or at least this share of them.
+_EDITS, _LEAST_EFFORT = 200, 0.5
 # A new team's upper bound is its forecast plus some deviations. Each choice draws their number.
 _OPTIMISMS = (0.7, 1.3, 2.3, 4)
 # The model undervalues edits of which it has seen few. So up to this share of the choices is among
@@ -71,7 +71,7 @@ class Contest:
         self._generator = np.random.default_rng(random.getrandbits(64))
         self._youth = Schedule.after(played, archive, settings).youth
         # Where each team plays more games, time is taken to matter more than games.
-        self._effort = min(4 / (2 + settings.games), 1)
+        self._effort = min(max(4 / (2 + settings.games), _LEAST_EFFORT), 1)
         self._cost = settings.node_cost * (_LATE_COST + _EARLY_COST * self._youth)
         self._in_play: _Batch | None = None
         # A run's history knows the leader by identity, so this gives the same object each time.
