@@ -25,7 +25,7 @@ def run(*command, timeout=300, **options):
 
 def windows(*command, cwd):
     """Run a program under the Wine that .ci/install-wine sets up. It may be a whole test module."""
-    return run("windows", *command, cwd=cwd, timeout=1200)
+    return run("windows", *command, cwd=cwd, timeout=540)
 
 
 def require(engine):
