@@ -8,6 +8,7 @@ import threading
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 from hypothesis import given
@@ -19,6 +20,7 @@ from fireteam.own_game import OwnGame
 from fireteam.runs import _cluster
 from fireteam.runs._cluster import connect
 from fireteam.runs._cluster_evaluator import divided
+from fireteam.runs._cluster_modules import expect
 from fireteam.search._trials import Trial
 from tests.bridge.games import LANGUAGE, SEARCH, logged, survivors, wait_for, write_game
 from tests.folders import contents
@@ -193,3 +195,10 @@ def test_tls_without_certificates_says_what_to_set():
             pytest.raises(InputError, match="certificates cannot be read"),
         ):
             evolve(scheduler=address)
+
+
+def test_a_worker_is_told_the_package_of_a_function_and_none_for_a_program(tmp_path):
+    program = ExternalGame(language=LANGUAGE, command=["./game"], folder=tmp_path)
+    function = OwnGame(LANGUAGE, partial(logged), processes=1)
+    jobs = [partial(divided, game) for game in (program, function)]
+    assert [expect(Mock(), [job]).package for job in jobs] == [None, "tests"]

@@ -26,6 +26,8 @@ _KEPT_BYTES, _KEPT_LINES = 4000, 20
 _SECONDS_TO_END = 5
 # An error has been printed whole once nothing has followed it for this long.
 _QUIET_SECONDS = 0.2
+# Listing what a game has started reads every process on the machine, so it is done seldom.
+_SECONDS_BETWEEN_LISTINGS = 30
 _SUPERVISOR = Path(__file__).with_name("_supervisor.py")
 
 
@@ -78,6 +80,7 @@ class GameProcess:
         self._output, self._output_lock = b"", threading.Lock()
         self._errors, self._known_errors = ErrorReader() if is_godot else None, known_errors
         self.known_counts = Counter[str]()
+        self._family, self._next_listing = list[psutil.Process](), 0.0
         # This holds messages (True) and output that may have errors (False). None follows the last.
         self._received: SimpleQueue[tuple[bool, bytes] | None] = SimpleQueue()
         pipes = {self._read_messages: self._process.stdout, self._read_log: self._process.stderr}
@@ -118,9 +121,12 @@ class GameProcess:
     def memory(self) -> int:
         """Return the bytes that the game and all that it started hold, or 0 if they have gone."""
         try:
-            family = psutil.Process(self._process.pid).children(recursive=True)
-            return sum(member.memory_info().rss for member in family)
+            if (now := time.monotonic()) >= self._next_listing:
+                self._family = psutil.Process(self._process.pid).children(recursive=True)
+                self._next_listing = now + _SECONDS_BETWEEN_LISTINGS
+            return sum(member.memory_info().rss for member in self._family)
         except psutil.Error:
+            self._next_listing = 0
             return 0
 
     def ask_to_stop(self) -> None:

@@ -6,7 +6,7 @@ import sys
 import sysconfig
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
@@ -26,7 +26,8 @@ Assignments = dict[tuple[str, str], list[CodeType]]
 
 def package_of(play: object) -> str:
     """Name the package that defines `play`. It counts as the user's, even if it is installed."""
-    return str(getattr(getattr(play, "func", play), "__module__", "")).partition(".")[0]
+    function = play.func if isinstance(play, partial) else play
+    return str(getattr(function, "__module__", "")).partition(".")[0]
 
 
 def is_users(name: str, file: object, own_package: str = "") -> bool:
