@@ -2,7 +2,7 @@
 
     python benchmarks/yardstick.py --quick
     python benchmarks/yardstick.py squads lander --seeds 12
-    python benchmarks/yardstick.py --without frontiers niches
+    python benchmarks/yardstick.py --without frontiers cuts
 
 Each result is kept in --out, so a stopped benchmark goes on. Empty it when the search changes.
 """
@@ -32,24 +32,39 @@ from fireteam.runs._kinds import scenario_of
 from fireteam.search._settings import SearchSettings
 from fireteam.search._space import Space
 from fireteam.search._trials import Answer, Asking, answered, relayed
+from fireteam.search.race import _edits
 from fireteam.statistics._estimates import estimate
 from fireteam.trees import Team
 
 SQUADS = {"squads": SEEN, "unseen": UNSEEN, "chains": CHAINS}
+SMALL = TUNED_ON | HELD_OUT
 PUBLIC = {"lander": LANDER, "spread": SPREAD}
 FEW = (300, 1000, 3000)
 CLASSES = Path(__file__).parents[1] / "examples" / "classes.toml"
-# Each mechanism of the search, with the games and budget that it is for, and what takes it out.
-MECHANISMS: dict[str, tuple[str, int, dict[str, float]]] = {
-    "model": ("squads", 300, {"_contest._EDITS": 10}),
-    "jobs": ("outpost", 300, {"_edits._CHANCE_OF_A_JOB": 0}),
-    "rare-actions": ("squads", 300, {"_phenotypes._ROOT": 0}),
-    "frontiers": ("chains", 300, {"_frontiers._SHARE": 2}),
-    "narrowing": ("arena", 50_000, {"_contest._NARROWED": 0}),
-    "playing-again": ("squads", 1000, {"_schedule._SHARE_AGAIN": 0}),
-    "niches": ("arena", 3000, {"_contest._NICHE": 0.9999}),
-    "fits": ("lander", 3000, {"_race._FIRST_FIT": 10**12}),
-    "hazards": ("disaster", 10_000, {"_archive._RARE": 0}),
+# Each mechanism of the search, with the games and budget that it is for, and what takes it out:
+# a constant's new value, or the name of a kind of edit.
+MECHANISMS: dict[str, tuple[str, int, tuple[str, float] | str]] = {
+    "model": ("squads", 300, ("_contest._EDITS", 10)),
+    "optimism": ("squads", 300, ("_contest._OPTIMISM", 0)),
+    "rare-actions": ("squads", 300, ("_phenotypes._ROOT", 0)),
+    "early-cost": ("squads", 300, ("_contest._EARLY_COST", 0)),
+    "untried-cost": ("squads", 300, ("_contest._UNTRIED_COST", 0)),
+    "frontiers": ("chains", 300, ("_frontiers._SHARE", 2)),
+    "short-parents": ("arena", 50_000, ("_contest._PARENT_COST", 0)),
+    "playing-again": ("arena", 50_000, ("_rounds._SHARE_AGAIN", 0)),
+    "fits": ("lander", 3000, ("_race._FIRST_FIT", 10**12)),
+    "hazards": ("disaster", 3000, ("_archive._RARE", 0)),
+    "scouting": ("disaster", 3000, ("_schedule._SCOUTING", 0)),
+    "jobs": ("outpost", 300, ("_edits._CHANCE_OF_A_JOB", 0)),
+    "roles": ("jobs", 3000, ("_edits._CHANCE_OF_A_NEW_ROLE", 0)),
+    "new-rules": ("squads", 300, "_add_rule"),
+    "new-actions": ("spacing", 1000, "_change_action"),
+    "new-tests": ("squads", 300, "_change_test"),
+    "moved-numbers": ("scales", 3000, "_move_numbers"),
+    "sums": ("sums", 3000, "_add_term"),
+    "pairs": ("products", 3000, ("_parts._CHANCE_OF_A_PAIR", 0)),
+    "borrowing": ("arena", 50_000, ("_edits._BORROWING", 0)),
+    "cuts": ("squads", 300, "_cut"),
 }
 
 
@@ -95,11 +110,10 @@ def arena_task(name: str, scenario: Scenario, budgets: Sequence[int], judged: in
 def tasks_of(group: str, judged: int) -> list[Task]:
     if games := SQUADS.get(group):
         return [small_task(name, game, FEW, judged // 3) for name, game in games.items()]
-    if group in SEEN:
-        return [small_task(group, SEEN[group], FEW, judged // 3)]
-    if group in ("small", "disaster"):
-        games = {name: it for name, it in (TUNED_ON | HELD_OUT).items() if group in ("small", name)}
-        return [small_task(name, it, [it.budget], 2 * judged) for name, it in games.items()]
+    if group == "small":
+        return [small_task(name, it, [it.budget], 2 * judged) for name, it in SMALL.items()]
+    if game := (SEEN | SMALL).get(group):
+        return [small_task(group, game, FEW, judged // 3 if group in SEEN else 2 * judged)]
     if group in PUBLIC:
         return [public_task(group, PUBLIC[group], FEW, judged // 10)]
     if group == "arena":
@@ -142,8 +156,11 @@ def table_of(task: Task, most: int, given: argparse.Namespace, without: str = ""
     """A row for each seed, and a column for each of the task's budgets up to `most`."""
     budgets = [each for each in task.budgets if each <= most]
     with ExitStack() as stack:
-        for constant, value in MECHANISMS[without][2].items() if without else ():
-            stack.enter_context(patch(f"fireteam.search.race.{constant}", value))
+        match MECHANISMS[without][2] if without else None:
+            case str(kind):
+                stack.enter_context(patch.dict(_edits._SHARES, {getattr(_edits, kind): 0}))
+            case constant, value:
+                stack.enter_context(patch(f"fireteam.search.race.{constant}", value))
         return [
             kept(
                 given.out / f"{task.name} {budgets[-1]} {without} {seed}.json",

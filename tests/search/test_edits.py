@@ -27,7 +27,7 @@ def test_a_plan_decides_as_its_simplified_tree_does(seed):
     rows, situations = sample(random, LANGUAGE.without(["keep"]))
     plan, editor = situations.plan(trees("hide")), Editor(situations, random, [])
     for _ in range(25):
-        plan = editor.mutant(plan).plan
+        plan = editor.mutant(plan)
     (tree,) = situations.trees(plan)
     planned = Counter(situations.actions[n].node.name for n in situations.decisions(plan))
     assert planned == Counter(decide(tree, row)[0] for row in rows)
@@ -43,7 +43,7 @@ def test_mutants_keep_to_the_language(seed, left_out):
     situations = Situations(space, {}, random := Random(seed))
     plan, editor = situations.plan(space.smallest(random)), Editor(situations, random, [])
     for _ in range(40):
-        plan = editor.mutant(plan).plan
+        plan = editor.mutant(plan)
         nodes = {node for tree in situations.trees(plan) for node in tree.nodes}
         assert {node for node in nodes if node.name[0].isalpha()} <= set(space.language.nodes)
 
@@ -87,7 +87,7 @@ def test_one_edit_can_both_begin_an_action_and_keep_to_it():
     language = Language("post", actions=["guard", "rest"], conditions=["hit"], memory=True)
     situations = Situations(space := Space(language, 1, SearchSettings(), None), {}, Random(0))
     editor, plan = Editor(situations, Random(0), []), situations.plan(space.one_action_teams[0])
-    found = [{node.name for node in editor.mutant(plan).plan[0].nodes()} for _ in range(200)]
+    found = [{node.name for node in editor.mutant(plan)[0].nodes()} for _ in range(200)]
     assert any(names >= {"hit", "doing(rest)", "doing_for"} for names in found)
 
 
@@ -98,7 +98,7 @@ def test_edits_bring_in_every_word_for_memory_that_is_not_left_out():
         situations = Situations(space, {}, random := Random(0))
         start = Team.parse("def a(): return rest if health < 30 else guard", language)
         editor, plan = Editor(situations, random, []), situations.plan(space.trees(start))
-        roots = [root for _ in range(300) for root in editor.mutant(plan).plan]
+        roots = [root for _ in range(300) for root in editor.mutant(plan)]
         found = {node for root in roots for node in root.nodes() if node.is_memory}
         assert found == {node for node in space.language.nodes if node.is_memory}
 
@@ -115,7 +115,7 @@ def mutants_of(text, donors=(), count=600):
         return situations.plan(Team.parse(f"def x(): return {text}", language).trees)
 
     editor = Editor(situations, Random(0), [*map(plan, donors)])
-    return plan, [editor.mutant(plan(text)).plan for _ in range(count)]
+    return plan, [editor.mutant(plan(text)) for _ in range(count)]
 
 
 def test_a_new_term_can_go_into_both_tests_of_one_sum():
@@ -146,4 +146,4 @@ def test_one_edit_can_turn_a_rule_into_one_agents_job():
     editor = Editor(situations, Random(0), [])
     plan = situations.plan(trees("fight if armed else hide") * 3)
     wanted = situations.plan(trees("fight") + trees("hide") * 2)
-    assert wanted in [editor.mutant(plan).plan for _ in range(600)]
+    assert wanted in [editor.mutant(plan) for _ in range(600)]

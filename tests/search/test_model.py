@@ -77,13 +77,14 @@ def test_scores_that_come_later_give_the_forecast_that_all_at_once_do():
     assert in_turn.means == pytest.approx(at_once.means, abs=1e-5)
 
 
-def test_a_team_that_is_going_to_play_lowers_the_doubt_about_those_like_it():
-    _, forecast = fitted(peaked(0, [0, 100], [1, 7]))
-    found = forecast(above(0), above(50), above(52), trees("keep(3)"))
-    before = found.deviations
-    found.expect(0, games=100)
-    alike, unlike = (found.deviations / before)[1:]
-    assert alike < 0.5 < 0.8 < unlike
+def test_a_team_that_has_played_lowers_the_doubt_about_those_like_it():
+    first, second = peaked(0, [0, 100], [1, 7]), peaked(4, [0, 50], range(100))
+    before, after = (
+        fitted(*records, steps=0)[1](above(0), above(52), trees("keep(3)"), above(0)).deviations
+        for records in ([first], [first, second])
+    )
+    assert after[0] / before[0] < 0.5 < 0.8 < after[1] / before[1]
+    assert before[2] == after[2] == 0
 
 
 @pytest.mark.parametrize("is_shared", [True, False])

@@ -81,7 +81,7 @@ def test_in_pure_noise_the_start_is_seldom_given_up():
 
 def test_a_team_of_one_action_that_beats_the_start_is_the_baseline():
     def score(trials):
-        plain = [str(folded(trial.team)).endswith("():\n    return run\n") for trial in trials]
+        plain = [folded(trial.team) == Team.parse("def a(): return run", GUARD) for trial in trials]
         return [luck - 2 * best for luck, best in zip(noise(trials), plain, strict=True)]
 
     start = Team.parse("def a(): return fight if armed else hide", GUARD)
@@ -199,19 +199,6 @@ def test_without_noise_it_ends_once_it_has_tried_all_that_there_is():
 )
 def test_with_many_quick_games_each_team_plays_more_of_them(limits, games):
     assert for_quick_games(SearchSettings(**limits)).race.games == games
-
-
-def test_the_baseline_keeps_playing_while_no_team_is_shown_to_beat_it():
-    log, settings = [], SearchSettings(budget=2500)
-    start = Team.parse("def a(): return fight if armed and health > 7 else hide", GUARD)
-    driven = Driven(
-        RaceSearch, GUARD, 1, watched(noise, log), seed=0, settings=settings, start=start
-    )
-    generation = driven.step()
-    while generation.games_played < 1500:
-        log.clear()
-        generation = driven.step(generation)
-    assert driven.search.baseline(generation) in [folded(trial.team) for trial in log[-1]]
 
 
 def test_however_many_games_a_team_plays_new_teams_are_tried():

@@ -30,8 +30,7 @@ class Variation:
         for index in self._random.choices(range(len(parents)), weights, k=most * _TRIES):
             if len(children) == most:
                 break
-            mutant = self._editor.mutant(self._situations.plan(parents[index])).plan
-            mutant = self._situations.fitted(mutant)
+            mutant = self._editor.mutant(self._situations.plan(parents[index]))
             if (phenotype := self._situations.decisions(mutant).tobytes()) in self._seen:
                 continue
             if self._space.allows(child := self._situations.trees(mutant)):

@@ -21,7 +21,7 @@ _MOST_ROWS = 320
 _WIDTH, _UPSIDE = 3.0, 5.0
 # A score this many widths under the median is a disaster. It is rare in under this share of games.
 _FAR, _RARE = 24, 0.06
-_MOST_HAZARDS = 4
+_MOST_HAZARDS = 12
 
 
 class Record(NamedTuple):
@@ -61,6 +61,8 @@ class Archive:
     @cached_property
     def is_noisy(self) -> bool:
         """False only if teams have played again, and none has had two different scores."""
+        if any(min(scores) != max(scores) for it in self.records for scores in it.scores):
+            return True
         repeated = [scores for scores in self.teams.values() if len(scores) > 1]
         return not repeated or any(min(scores) != max(scores) for scores in repeated)
 

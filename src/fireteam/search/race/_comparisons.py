@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Sequence
+from functools import cached_property
+from itertools import pairwise
 from random import Random
 from typing import NamedTuple
 
@@ -10,7 +12,6 @@ import numpy as np
 from fireteam.search._trials import Values
 from fireteam.search.race._situations import Mask, Piece, Situations
 from fireteam.trees._nodes import (
-    ABS,
     ADD,
     GREATER,
     MULTIPLY,
@@ -27,6 +28,8 @@ UNKNOWN, _HUGE = 1e17, 1e30
 # A team that steers keeps its readings near its own threshold, so it may never show a better one.
 # That is why a threshold also moves by a distance, and not only past some of the readings.
 _CHANCE_OF_A_FREE_MOVE = 0.5
+# Two sensors seem to have one unit if their typical sizes are within this factor.
+_ALIKE = 2
 _FEWEST_SITUATIONS, MOST_TERMS = 8, 4
 
 
@@ -47,6 +50,14 @@ class Comparisons:
         self.sensors = [s for s in situations.sensors if s.node.type == NUMBER and can_compare]
         self.can_add = all(node in language for node in (ADD, SUBTRACT, MULTIPLY))
         self._spreads: dict[Piece, float] = {}
+
+    @cached_property
+    def alike(self) -> list[tuple[Piece, Piece]]:
+        """Each sensor with the next in size, both ways round, if they seem to have one unit."""
+        sizes = {sensor: _typical(sensor.values) for sensor in self.sensors}
+        pairs = pairwise(sorted(sizes, key=sizes.__getitem__))
+        near = [(low, high) for low, high in pairs if sizes[high] < _ALIKE * sizes[low]]
+        return near + [(high, low) for low, high in near]
 
     def dividing(self, sensor: Piece, here: Mask, share: float, sign: int) -> Piece:
         """Make a test of one sensor, which fails on about that share of its known readings."""
@@ -100,29 +111,22 @@ class Comparisons:
                 widened.append(self.fitted(weights, here, _failing(test, here), 0.1))
         return widened
 
-    def reshaped(self, test: Piece, here: Mask) -> Piece:
-        """Make a product, a ratio or an `abs` of a term, drop it, or compare it with a sensor."""
-        (weights, threshold), random = self.sum_of(test), self._random
-        if not (weights and self.sensors and self.can_add):
+    def narrowed(self, test: Piece, here: Mask) -> Piece:
+        """Drop one term of a sum, or its threshold, which leaves a test of a ratio."""
+        weights = self.sum_of(test).weights
+        if len(weights) < 2:
             return test
-        term, sensor = random.choice([*weights]), random.choice(self.sensors)
-        chance = random.random()
-        if chance < 0.3 and term.words < 2:
-            product = self._piece(MULTIPLY, term, sensor)
-            weights[product] = weights.pop(term) / _typical(sensor.values)
-        elif chance < 0.5 and threshold and sensor not in weights:
-            # Making the threshold a multiple of the sensor tests a ratio, and never divides by 0.
-            weights[sensor] = -threshold / _typical(sensor.values)
+        if self._random.random() < 0.4:
             return self._written(_rounded(weights), 0)
-        elif chance < 0.6 and ABS in self._language and term.values.min() < 0:
-            weights[self._piece(ABS, term)] = weights.pop(term)
-        elif len(weights) > 1:
-            del weights[term]
-        elif sensor is not term:
-            return self._written({term: weights[term], sensor: -weights[term]}, 0)
-        if len(weights) > 1 and not threshold and random.random() < 0.7:
-            return self._written(_rounded(weights), 0)
+        del weights[self._random.choice([*weights])]
         return self.fitted(weights, here, _failing(test, here), 0.1)
+
+    def between(self) -> Piece:
+        """Compare two sensors that are `alike`, such as two healths, or the products of such."""
+        (left, right), (ours, theirs) = self._random.choices(self.alike, k=2)
+        if self.can_add and {left, right} != {ours, theirs} and self._random.random() < 0.5:
+            left, right = self._piece(MULTIPLY, left, ours), self._piece(MULTIPLY, right, theirs)
+        return self._written({left: 1, right: -1}, 0)
 
     def sum_of(self, test: Piece) -> Sum:
         weights: dict[Piece, float] = {}

@@ -3,16 +3,18 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, cached_property
+from itertools import islice
 from random import Random
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from fireteam.search._settings import RaceSettings
 from fireteam.search._space import Space, Trees
 from fireteam.search._trials import Ahead, Asking, Probe, Results, Trial, Values
-from fireteam.search.race._archive import Archive, Record
-from fireteam.search.race._edits import Editor, Mutant
+from fireteam.search.race._archive import Archive, Hazard, Record
+from fireteam.search.race._edits import Editor
 from fireteam.search.race._fitting import Fit
 from fireteam.search.race._model import Forecast, Model, on_one_thread
 from fireteam.search.race._schedule import Schedule
@@ -20,23 +22,23 @@ from fireteam.search.race._situations import Plan, Situations, words_in
 
 # For each round, the model rates this many edits, or at least this share of them.
 _EDITS, _LEAST_EFFORT = 200, 0.5
-# A new team's upper bound is its forecast plus some deviations. Each choice draws their number.
-_OPTIMISMS = (0.7, 1.3, 2.3, 4)
-# The model undervalues edits of which it has seen few. So up to this share of the choices is among
-# the edits of one kind or, for the second share of those, among the edits of one parent.
-_NARROWED, _BY_PARENT = 0.7, 0.3
+# An edit's promise is its forecast plus some deviations, whose number is drawn for each edit with
+# this mean and spread. They are many, since the model undervalues edits of which it has seen few.
+_OPTIMISM, _SPREAD = 3, 1.7
 # While games are few, most rules that seem to help do so by luck. So a word costs this many times
 # `node_cost` at first, and that falls to the second number as the games grow.
 _EARLY_COST, _LATE_COST = 50, 4
 # New rules are many and most are useless, so in an untried team a word always costs this multiple.
 _UNTRIED_COST = 200
-# Teams that are more alike than this share a niche, which has room for one parent. This is the
-# clearing of Petrowski (1996).
-_NICHE = 0.7
+# A long leader has many places for an edit to miss, and would soon be all that is left. So each
+# further parent is chosen with a higher cost for a word, which rises by this much more each time.
+_PARENT_COST = 0.012
 # Edits borrow parts from the parents, and from this many of the best teams.
 _DONORS = 12
 # About this many of the best teams may be chosen to play again.
 _CONTENDERS = 30
+# A team with few games plays only this many of the hazards, drawn afresh for each round.
+_FEW_HAZARDS = 3
 # This many of a team's readings are kept from each trial.
 _MOST_READINGS = 32
 
@@ -46,6 +48,7 @@ class _Batch(NamedTuple):
 
     field: Sequence[Trees]
     games: range
+    hazards: Sequence[Hazard]
     probes: int
     results: Sequence[Results]
 
@@ -85,13 +88,15 @@ class Contest:
     def start(self, field: Sequence[Trees], games: int, probes: int = 0) -> Asking[None]:
         """Have all play the same fresh seeds and the hazards, and learn from the batch before."""
         numbers, hazards = range(self.played, self.played + games), self.archive.hazards
+        if len(hazards) > (most := max(games, _FEW_HAZARDS)):
+            hazards = tuple(self._random.sample(hazards, most))
         teams = [*map(self.team, field)]
         trials = [(Probe if n < probes else Trial)(team, numbers) for n, team in enumerate(teams)]
         trials += [Trial(team, [each.game for each in hazards]) for team in teams if hazards]
         results = yield Ahead(trials)
         self.played += len(field) * (games + len(hazards))
         self.wait()
-        self._in_play = _Batch(field, numbers, probes, results)
+        self._in_play = _Batch(field, numbers, hazards, probes, results)
         self._note_phenotypes(field)
 
     def wait(self) -> None:
@@ -99,11 +104,11 @@ class Contest:
         model = self._model
         if not self._in_play:
             return
-        (field, games, probes, batch), self._in_play = self._in_play, None
+        (field, games, hazards, probes, batch), self._in_play = self._in_play, None
         scores = np.array([results.scores for results in batch[: len(field)]], float)
         for row, results in zip(scores, batch[len(field) :], strict=False):
             # A team that meets a hazard's disaster pays its average cost in every game.
-            pairs = zip(self.archive.hazards, results.scores, strict=True)
+            pairs = zip(hazards, results.scores, strict=True)
             struck = [each.cost for each, score in pairs if min(score, row.min()) < each.bar]
             row -= max(struck, default=0)
         for trees, results in zip(field, batch[:probes], strict=False):
@@ -156,81 +161,49 @@ class Contest:
         return [known[place] for place in np.argsort(-merits, kind="stable").tolist()]
 
     def parents(self) -> list[Trees]:
-        """Choose the leader, and the best teams of other kinds."""
-        merits, kept = self._merits(), list[int]()
-        while len(kept) < self._settings.parents and merits.max() > -np.inf:
-            kept.append(int(merits.argmax()))
-            merits[self._model.likeness[kept[-1]] > _NICHE] = -np.inf
-        known = [*self._known.values()]
-        return [known[place] for place in kept]
+        """Choose the leader, and the best of ever shorter teams."""
+        merits, known, kept = self._merits(), [*self._known.values()], list[Trees]()
+        for rank in range(1, min(self._settings.parents, len(known)) + 1):
+            kept.append(known[best := int(merits.argmax())])
+            merits -= rank * _PARENT_COST * np.array(self._sizes)
+            merits[best] = -np.inf
+        return kept
 
     @on_one_thread()
     def forecast(self, rival: Trees, teams: Sequence[Trees]) -> Forecast:
         plan = self._situations.plan
         return Forecast(self._model, plan(rival), [*map(plan, teams)])
 
-    def contenders(self, places: int, games: int, optimisms: Sequence[float]) -> list[Trees]:
-        """Choose the leader, and the teams that have played and are likeliest to beat it."""
+    def contenders(self, places: int, optimism: float) -> list[Trees]:
+        """Choose the leader, and the teams whose forecasts plus some deviations are highest."""
         leader, *others = self.ranked()[: _CONTENDERS + places]
-        plans = [*map(self._situations.plan, others)]
-        forecast, field = self._forecast(self._situations.plan(leader), plans), [leader]
-        merits = forecast.gains[: len(plans)] - self._cost * np.array([*map(words_in, plans)])
-        for _ in range(min(places - 1, len(others))):
-            doubts = self._random.choice(optimisms) * forecast.deviations[: len(plans)]
-            field.append(others[best := int((merits + doubts).argmax())])
-            merits[best] = -np.inf
-            forecast.expect(best, games)
-        return field
+        order = self._by_promise([*map(self._situations.plan, others)], self._cost, optimism)
+        return [leader, *(others[place] for place in order[: places - 1])]
 
-    @on_one_thread()
-    def newcomers(self, places: int, games: int) -> list[Trees]:
-        """Choose the edits of the parents with the highest upper bounds. There may be too few."""
-        parents, random = [*map(self._situations.plan, self.parents())], self._random
-        if not (mutants := self._mutants(parents)):
-            return []
-        forecast = self._forecast(parents[0], [each.plan for each in mutants])
-        sizes = np.array([words_in(each.plan) for each in mutants])
-        kinds = np.array([mutant.kind.__name__ for mutant in mutants])
-        lines = np.array([parents.index(mutant.parent) for mutant in mutants])
+    def newcomers(self, places: int) -> list[Trees]:
+        """Choose the most promising edits of the parents. There may be too few."""
+        mutants = self._mutants([*map(self._situations.plan, self.parents())])
         cost = _UNTRIED_COST * self._settings.node_cost * self._model.variances["team"] ** 0.5
-        # The slight jitter settles ties, which the last bits of the linear algebra must not do.
-        jitter = 1e-6 * self._generator.random(len(sizes))
-        merits = forecast.gains[: len(sizes)] - cost * sizes + jitter
-        field: dict[Trees, None] = {}
-        while len(field) < places and len(rivals := np.flatnonzero(merits > -np.inf)):
-            optimism = random.choice(_OPTIMISMS) * (1 + self._youth / 2)
-            if random.random() < _NARROWED * (1 - self._youth):
-                groups = lines if random.random() < _BY_PARENT else kinds
-                rivals = rivals[groups[rivals] == groups[random.choice(rivals)]]
-            best = int(rivals[(merits[rivals] + optimism * forecast.deviations[rivals]).argmax()])
-            merits[best] = -np.inf
-            trees = self._situations.trees(mutants[best].plan)
-            if self._space.allows(trees) and trees not in field:
-                field[trees] = None
-                forecast.expect(best, games)
-        return [*field]
+        order = self._by_promise(
+            mutants, cost, self._generator.normal(_OPTIMISM, _SPREAD, len(mutants))
+        )
+        teams = (self._situations.trees(mutants[place]) for place in order)
+        return [*dict.fromkeys(islice(filter(self._space.allows, teams), places))]
 
     @on_one_thread()
-    def _forecast(self, rival: Plan, plans: Sequence[Plan]) -> Forecast:
-        """Forecast these plans, and after them the teams in play, whose scores are to come."""
-        field, games, *_ = self._in_play or _Batch((), range(1), 0, ())
-        forecast = Forecast(self._model, rival, [*plans, *map(self._situations.plan, field)])
-        for place in range(len(field)):
-            forecast.expect(len(plans) + place, len(games))
-        return forecast
+    def _by_promise(self, plans: Sequence[Plan], cost: float, optimism: ArrayLike) -> list[int]:
+        forecast = Forecast(self._model, self._situations.plan(self.ranked()[0]), plans)
+        bounds = forecast.gains + optimism * forecast.deviations
+        return [*np.argsort(cost * np.array([*map(words_in, plans)]) - bounds, kind="stable")]
 
-    def _mutants(self, parents: Sequence[Plan]) -> list[Mutant]:
+    def _mutants(self, parents: Sequence[Plan]) -> list[Plan]:
         """Make edits that decide in a new way, or that are shorter than any team that did so."""
         weights, count = [1 / (1 + rank) for rank in range(len(parents))], _EDITS * self._effort
-        mutants = [
-            *map(self._editor.mutant, self._random.choices(parents, weights, k=round(count)))
-        ]
-        if self._space.lacks:
-            mutants = [each._replace(plan=self._situations.fitted(each.plan)) for each in mutants]
-        distinct: dict[bytes, Mutant] = {}
-        for mutant in sorted(mutants, key=lambda each: words_in(each.plan)):
-            phenotype = self._situations.decisions(mutant.plan).tobytes()
-            if words_in(mutant.plan) < self._smallest.get(phenotype, np.inf):
+        mutants = map(self._editor.mutant, self._random.choices(parents, weights, k=round(count)))
+        distinct: dict[bytes, Plan] = {}
+        for mutant in sorted(mutants, key=words_in):
+            phenotype = self._situations.decisions(mutant).tobytes()
+            if words_in(mutant) < self._smallest.get(phenotype, np.inf):
                 distinct.setdefault(phenotype, mutant)
         return [*distinct.values()]
 

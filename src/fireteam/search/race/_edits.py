@@ -3,7 +3,6 @@
 from collections.abc import Callable, Mapping, Sequence
 from itertools import accumulate
 from random import Random
-from typing import NamedTuple
 
 import numpy as np
 
@@ -11,7 +10,7 @@ from fireteam.search.race._memory_edits import remember
 from fireteam.search.race._parts import Parts
 from fireteam.search.race._places import Edit, Place, Places
 from fireteam.search.race._situations import Piece, Plan, Situations
-from fireteam.trees._nodes import AND, IF, NUMBER, OR, constant
+from fireteam.trees._nodes import IF, NUMBER, constant
 
 # These are the chances that an edit is for only some of the agents who share a tree. Classes differ
 # in what they can do, so they part ways far sooner than like agents do.
@@ -21,14 +20,6 @@ _CHANCE_OF_A_JOB = 0.08
 
 # An edit of one kind, or None if the tree has no place for it.
 Kind = Callable[[Parts, Places], Edit | None]
-
-
-class Mutant(NamedTuple):
-    """An edited team, and the kind of its edit."""
-
-    plan: Plan
-    kind: Callable[..., object]
-    parent: Plan
 
 
 class Editor:
@@ -42,12 +33,12 @@ class Editor:
             shares[remember] = _REMEMBERING
         self._kinds, self._odds = [*shares], [*accumulate(shares.values())]
 
-    def mutant(self, plan: Plan) -> Mutant:
+    def mutant(self, plan: Plan) -> Plan:
         """Edit the tree of all who share it or, less often, of some of them."""
         parts, random, root = self._parts, self._random, self._random.choice(plan)
         agents = [agent for agent, each in enumerate(plan) if each is root]
         if len(agents) > 1 and random.random() < _CHANCE_OF_A_JOB:
-            return Mutant(_give_job(parts, plan, agents), _give_job, plan)
+            return parts.situations.fitted(_give_job(parts, plan, agents))
         parting = _CHANCE_FOR_ONE_CLASS if parts.situations.space.owners else _CHANCE_OF_A_NEW_ROLE
         edit, everyone = None, agents
         while not edit:
@@ -57,7 +48,7 @@ class Editor:
                 agents = random.sample(agents, some)
             edit = kind(parts, self._places_in(root, tuple(agents)))
         place, new = edit
-        return Mutant(_given(plan, agents, parts.put(root, place.path, new)), kind, plan)
+        return parts.situations.fitted(_given(plan, agents, parts.put(root, place.path, new)))
 
     def _borrow(self, parts: Parts, places: Places) -> Edit | None:
         """Take a part in which a donor differs, or put one of its rules before what is there."""
@@ -84,7 +75,7 @@ class Editor:
 
     def _places_in(self, root: Piece, agents: tuple[int, ...]) -> Places:
         if (root, agents) not in self._places:
-            here = np.isin(self._parts.situations.turns, agents)
+            here = np.equal.outer(agents, self._parts.situations.turns).any(axis=0)
             self._places[root, agents] = Places(Place(root, (), here), self._random)
         return self._places[root, agents]
 
@@ -101,12 +92,6 @@ def _give_job(parts: Parts, plan: Plan, agents: Sequence[int]) -> Plan:
 def _add_rule(parts: Parts, places: Places) -> Edit:
     place = places.one_of(places.branches)
     return place, parts.piece(IF, parts.test(place.here), parts.action(), place.piece)
-
-
-def _start_afresh(parts: Parts, places: Places) -> Edit:
-    """Two actions may be strong together, though each is useless alone."""
-    test = parts.test(places.root.here)
-    return places.root, parts.piece(IF, test, parts.action(), parts.action())
 
 
 def _change_action(parts: Parts, places: Places) -> Edit:
@@ -133,16 +118,6 @@ def _change_test(parts: Parts, places: Places) -> Edit | None:
     return place, parts.test_like(place.piece, place.here)
 
 
-def _extend_test(parts: Parts, places: Places) -> Edit | None:
-    connectives = [node for node in (AND, OR) if node in parts.language]
-    if not (connectives and places.tests):
-        return None
-    place, connective = places.one_of(places.tests), parts.random.choice(connectives)
-    holds = place.piece.values
-    other = parts.test(place.here & (holds if connective == AND else ~holds))
-    return place, parts.piece(connective, place.piece, other)
-
-
 def _move_numbers(parts: Parts, places: Places) -> Edit | None:
     """Move the weights and thresholds of one comparison, or of all the tree's together."""
     if not (chosen := places.comparisons):
@@ -165,18 +140,14 @@ def _add_term(parts: Parts, places: Places) -> Edit | None:
     return _together(parts, places, chosen, widened) if widened else None
 
 
-def _reshape(parts: Parts, places: Places) -> Edit | None:
-    if not places.comparisons:
-        return None
-    place = places.one_of(places.comparisons)
-    return place, parts.comparisons.reshaped(place.piece, place.here)
-
-
 def _cut(parts: Parts, places: Places) -> Edit | None:
-    """Keep one branch of an `if`, or one side of a test, whether or not it fires."""
-    if not places.forks:
+    """Keep one branch of an `if`, one side of a test, or all but one term of a sum."""
+    sums = [each for each in places.comparisons if each.piece.words > 1]
+    if not (sums or places.forks):
         return None
-    place = parts.random.choice(places.forks)
+    place = parts.random.choice([*places.forks, *sums, *sums])
+    if place.piece.arguments[0].node.type == NUMBER:
+        return place, parts.comparisons.narrowed(place.piece, place.here)
     return place, parts.random.choice(place.piece.arguments[-2:])
 
 
@@ -196,14 +167,11 @@ def _given(plan: Plan, agents: Sequence[int], root: Piece) -> Plan:
 
 # How often each kind of edit is drawn.
 _SHARES: Mapping[Kind, float] = {
-    _add_rule: 4,
-    _start_afresh: 2,
+    _add_rule: 11,
     _change_action: 2,
-    _change_test: 3,
-    _extend_test: 2.5,
-    _move_numbers: 4,
-    _add_term: 4,
-    _reshape: 1.5,
-    _cut: 1,
+    _change_test: 2.5,
+    _move_numbers: 2.5,
+    _add_term: 1.2,
+    _cut: 1.5,
 }
 _BORROWING, _REMEMBERING = 2.5, 10

@@ -115,32 +115,18 @@ class Forecast:
     """How much better than a `rival` each of the `plans` is, whether or not it has played."""
 
     def __init__(self, model: Model, rival: Plan, plans: Sequence[Plan]) -> None:
-        size, plans = model.variances["team"], [rival, *plans]
-        own = model.variances["own"] / size
-        self._noise = model.variances["noise"] + model.variances["shared luck"] / 2
-        features = model.phenotypes.features(plans)
-        prior, cross = _kernel(features, features)[0], _kernel(features, model.features)[0]
-        numbers = dict(model.known)
-        places = np.array([numbers.setdefault(plan, len(numbers)) for plan in plans])
-        prior += own * np.equal.outer(places, places)
-        cross += own * np.equal.outer(places, np.arange(len(model.known)))
-        cross = size * (cross[1:] - cross[0]).take(model._rows, 1)
+        size, own = model.variances["team"], model.variances["own"]
+        features = model.phenotypes.features([rival, *plans])
+        places = [model.known.get(plan, -1) for plan in (rival, *plans)]
+        cross = size * _kernel(features, model.features)[0].take(model._rows, 1)
+        cross += own * np.equal.outer(places, model._rows)
+        cross = cross[1:] - cross[0]
+        distances = _squares(features[1:] - features[0])
+        prior = size * (_LINEAR * distances + 2 - 2 * _likeness(distances))
+        prior += 2 * own * np.array([plan != rival for plan in plans])
+        variances = np.maximum(prior - _squares(cross @ model._whitener.T), 0)
         self.gains: Values = (cross @ model._weights).round(6)
-        explained, prior = cross @ model._whitener.T, prior[1:] - prior[0]
-        self._covariance = size * (prior[:, 1:] - prior[:, :1]) - explained @ explained.T
-        self._variances = self._covariance.diagonal()
-        self._updates = np.empty((0, len(self.gains)))
-
-    @property
-    def deviations(self) -> Values:
-        return np.asarray(np.sqrt(np.maximum(self._variances, 0)).round(6))
-
-    def expect(self, index: int, games: int) -> None:
-        """Take in that a team is going to play, which will lower the doubt about those like it."""
-        column = self._covariance[index] - self._updates[:, index] @ self._updates
-        update = column / np.sqrt(max(self._variances[index], 0) + self._noise / games)
-        self._updates = np.vstack([self._updates, update])
-        self._variances = self._variances - update**2
+        self.deviations: Values = np.sqrt(variances).round(6)
 
 
 @contextmanager
@@ -175,8 +161,13 @@ def _squares(table: Values) -> Values:
 
 
 def _kernel(rows: Values, columns: Values) -> tuple[Values, Values]:
-    """The covariances of teams by their features, and their likeness, which is Matérn's 3/2."""
+    """The covariances of teams by their features, and their likeness."""
     dots = rows @ columns.T
-    distances = np.sqrt(np.abs(_squares(rows)[:, None] + _squares(columns) - 2 * dots)) / _LENGTH
-    likeness = (1 + distances) * np.exp(-distances)
+    likeness = _likeness(np.abs(_squares(rows)[:, None] + _squares(columns) - 2 * dots))
     return _LINEAR * dots + likeness, likeness
+
+
+def _likeness(squared_distances: Values) -> Values:
+    """This is Matérn's kernel of order 3/2."""
+    distances = np.sqrt(squared_distances) / _LENGTH
+    return np.asarray((1 + distances) * np.exp(-distances))

@@ -1,6 +1,7 @@
 """The actions and tests from which edits are made."""
 
 from collections.abc import Sequence
+from itertools import compress
 from random import Random
 
 import numpy as np
@@ -12,6 +13,7 @@ from fireteam.trees._nodes import CONDITION, NOT
 
 # Each number is tested at about these quantiles of its readings.
 _QUANTILES = (0.03, 0.1, 0.2, 0.35, 0.5, 0.65, 0.8, 0.9, 0.97)
+_CHANCE_OF_A_PAIR = 0.08
 
 
 class Parts:
@@ -22,13 +24,16 @@ class Parts:
         self.actions = [situations.plan(trees)[0] for trees in situations.space.one_action_teams]
         conditions = [each for each in situations.sensors if each.node.type == CONDITION]
         self.sensors = [*conditions, *self.comparisons.sensors]
+        self._table = np.array([sensor.values for sensor in self.sensors], float)
         self._sensors_in: dict[bytes, list[Piece]] = {}
 
     def action(self) -> Piece:
         return self.random.choice(self.actions)
 
     def test(self, here: Mask, sensor: Piece | None = None) -> Piece:
-        """Draw a test of one sensor that divides these situations, most often about evenly."""
+        """Draw a test that divides these situations, most often evenly and by one sensor."""
+        if not sensor and self.comparisons.alike and self.random.random() < _CHANCE_OF_A_PAIR:
+            return self.comparisons.between()
         share = self.random.choice([*_QUANTILES, *_QUANTILES[2:-2]])
         return self.beyond(sensor or self._varying(here), here, share, self.random.choice([1, -1]))
 
@@ -41,7 +46,7 @@ class Parts:
     def test_like(self, old: Piece, here: Mask) -> Piece:
         """Draw a test of one sensor that tends to agree with another, and may be stricter."""
         sensor, holds = self._varying(here), old.values[here]
-        if holds.all() or not holds.any():
+        if holds.all() or not holds.any() or self.random.random() < 0.25:
             return self.test(here)
         ranks = np.sort(sensor.values[here]).searchsorted(sensor.values[here])
         sign = 1 if ranks[holds].mean() > ranks[~holds].mean() else -1
@@ -56,8 +61,8 @@ class Parts:
     def _varying(self, here: Mask) -> Piece:
         """Draw a sensor that is not the same in all these situations, if there is one."""
         if (key := here.tobytes()) not in self._sensors_in:
-            varying = [it for it in self.sensors if len(set(it.values[here].tolist())) > 1]
-            self._sensors_in[key] = varying or self.sensors
+            varies = (self._table[:, here] != self._table[:, [here.argmax()]]).any(axis=1)
+            self._sensors_in[key] = [*compress(self.sensors, varies)] or self.sensors
         return self.random.choice(self._sensors_in[key])
 
     def _signed(self, condition: Piece, sign: int) -> Piece:

@@ -27,7 +27,7 @@ _EQUAL, _NODE_COST = 0.5, 0.015
 def baseline_of(contest: Contest, space: Space, obvious: Sequence[Trees]) -> Trees:
     """Choose the start, unless there is none or the best team of one action is surely better."""
     best = contest.ranked([trees for trees in obvious if trees != space.start] or obvious)[0]
-    return space.start if space.start and not beats(contest, best, space.start) else best
+    return space.start if space.start and not _beats(contest, best, space.start) else best
 
 
 def play_off(
@@ -42,27 +42,22 @@ def play_off(
 
     # Each challenger's lead on the baseline, in these fresh games alone.
     leads: dict[Trees, float] = {}
-    field = [baseline]
     for heat, places in enumerate(_HEATS):
         share = (end - contest.played) // (len(_HEATS) - heat)
         places = min(places, share // (1 + extra) - 1)
         if places < 1:
             continue
-        field = [
-            *dict.fromkeys(
-                [baseline, *contest.contenders(places, share // (places + 1), [_OPTIMISM])]
-            )
-        ]
+        field = [*dict.fromkeys([baseline, *contest.contenders(places, _OPTIMISM)])]
         each = share // len(field) - extra if contest.archive.is_noisy else 1
         scores = yield from contest.play(field, each)
         totals = drawn_in(*with_medians([scores])).reshape(scores.shape).sum(axis=1)
         for trees, total in zip(field, totals, strict=True):
             leads[trees] = leads.get(trees, 0) + total - totals[0]
-    ahead = [each for each in leads if leads[each] > 1e-9 and beats(contest, each, baseline)]
+    ahead = [each for each in leads if leads[each] > 1e-9 and _beats(contest, each, baseline)]
     return (_best(contest, ahead) if ahead else baseline), baseline
 
 
-def beats(contest: Contest, challenger: Trees, rival: Trees) -> bool:
+def _beats(contest: Contest, challenger: Trees, rival: Trees) -> bool:
     """Tell whether the model is sure that the challenger is the better."""
     forecast = contest.forecast(rival, [challenger])
     return bool(forecast.gains[0] > _SURE * forecast.deviations[0])

@@ -1,7 +1,6 @@
 """The default search: a model of the games so far chooses which edits of the best teams play."""
 
 from dataclasses import replace
-from functools import partial
 from itertools import chain, islice
 from random import Random
 
@@ -133,7 +132,6 @@ class RaceSearch(Search):
     def _step(self, random: Random, number: int, previous: Generation | None) -> Asking[Generation]:
         (contest, rounds), notes = self._contest(previous, random), _notes(previous)
         schedule, known = self._schedule(contest.played, previous), len(contest.archive.teams)
-        baseline = partial(baseline_of, contest, self._space, self._obvious)
         if field := (opening := self._unknown(previous)):
             yield from contest.play(field, self._opening_games(len(field)), len(field))
         elif notes.fits_next and (field := (yield from contest.fitted(schedule.sample_games))):
@@ -142,7 +140,7 @@ class RaceSearch(Search):
             if (forecast.gains < -forecast.deviations / 2).all():
                 notes.fit_due = _FIT_DELAY * contest.played
         else:
-            field = yield from rounds.to_a_heat(schedule, baseline)
+            field = yield from rounds.to_a_heat(schedule)
             notes.is_dry = len(contest.archive.teams) - known < schedule.places
         is_due = contest.played >= max(notes.fit_due, _FIRST_FIT) and not notes.fits_next
         notes.fits_next = is_due and contest.can_fit()
@@ -160,6 +158,7 @@ class RaceSearch(Search):
         champion = next(map(self._space.trees, previous.champions if previous else ()), None)
         is_a_gain = not champion or _is_ahead(contest, leader, champion)
         champion = champion if champion and not is_a_gain else leader
+        baseline = baseline_of(contest, self._space, self._obvious)
         archive = contest.archive.trimmed(contest.played, [*parents, champion, *self._obvious])
         archive = replace(archive, readings=renewed(archive.readings, readings, random))
         return Generation(
@@ -171,7 +170,7 @@ class RaceSearch(Search):
             champions=(contest.team(champion),),
             archive=archive.with_hazards(),
             groups={
-                "baseline": (self._space.simplified(contest.team(baseline())),),
+                "baseline": (self._space.simplified(contest.team(baseline)),),
                 "next": tuple(map(contest.team, rounds.planned)),
                 "leads": tuple(map(contest.team, dict.fromkeys(islice(leads, _MOST_LEADS)))),
             },

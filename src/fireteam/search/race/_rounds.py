@@ -1,21 +1,20 @@
 """The rounds of a race. Each is chosen while the one before it plays."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from fireteam.search._space import Trees
 from fireteam.search._trials import Asking
 from fireteam.search.race._contest import Contest
-from fireteam.search.race._play_off import beats
 from fireteam.search.race._schedule import HEAT_PLACES, ROUNDS, Schedule
 
 # About this many of a round's games give readings.
 _PROBES = 6
+# Up to this share of a round's places go to teams that have played before. They are chosen by their
+# forecasts plus this many deviations, as are the teams of a heat.
+_SHARE_AGAIN, _OPTIMISM = 0.3, 1.5
 # Leads from the frontiers take up to this share of the places for new teams.
 _LEADS_SHARE = 0.45
-# After this many games, the baseline joins each heat until the leader surely beats it. The play-off
-# alone is too short to show a small gain.
-_GAMES_BEFORE_DOUBT = 1000
 
 
 class Rounds:
@@ -24,14 +23,12 @@ class Rounds:
     def __init__(self, contest: Contest, planned: Sequence[Trees], leads: Sequence[Trees]) -> None:
         self._contest, self.planned, self.leads = contest, planned, [*leads]
 
-    def to_a_heat(self, schedule: Schedule, baseline: Callable[[], Trees]) -> Asking[list[Trees]]:
+    def to_a_heat(self, schedule: Schedule) -> Asking[list[Trees]]:
         """Play a generation's rounds and its heat, and give the teams of the heat."""
         contest = self._contest
         for _ in range(ROUNDS):
             yield from self._round(schedule)
-        field = contest.contenders(HEAT_PLACES, schedule.heat, optimisms=(1, 2))
-        if contest.played > _GAMES_BEFORE_DOUBT and not beats(contest, field[0], baseline()):
-            field = [*dict.fromkeys([field[0], baseline(), *field])][:HEAT_PLACES]
+        field = contest.contenders(HEAT_PLACES, _OPTIMISM)
         yield from contest.start(field, schedule.heat, len(field))
         # The next generation can then start its games before it has built its model.
         self.planned = self._chosen(schedule)
@@ -43,9 +40,7 @@ class Rounds:
     def until(self, end: int, schedule: Schedule) -> Asking[None]:
         """Play rounds while there is room for them before the game numbered `end`."""
         while (room := (end - self._contest.played) // (schedule.games + schedule.hazards)) > 1:
-            places = min(schedule.places, room)
-            again = schedule.again * places // schedule.places
-            if not (yield from self._round(schedule._replace(places=places, again=again))):
+            if not (yield from self._round(schedule._replace(places=min(schedule.places, room)))):
                 break
         self._contest.wait()
 
@@ -61,11 +56,11 @@ class Rounds:
 
     def _chosen(self, schedule: Schedule) -> list[Trees]:
         """Choose some leads, new edits, and old teams that may be underrated."""
-        contest, room = self._contest, schedule.places - schedule.again
-        leads = [self.leads.pop(0) for _ in self.leads[: int(_LEADS_SHARE * room)]]
-        new = [*dict.fromkeys([*leads, *contest.newcomers(room - len(leads), schedule.games)])]
-        if not (contest.archive.is_noisy and (again := schedule.places - len(new))):
-            return new
-        leader, *others = contest.contenders(again + 1, schedule.games, optimisms=(1.5, 2.5, 4))
+        contest, places, is_noisy = self._contest, schedule.places, self._contest.archive.is_noisy
+        room = places - round(_SHARE_AGAIN * places * (1 - schedule.youth) * is_noisy)
         # The first teams give readings, and a lead's may show the next frontier.
-        return [*dict.fromkeys([*leads, *others, *new])] or [leader]
+        leads = [self.leads.pop(0) for _ in self.leads[: int(_LEADS_SHARE * room)]]
+        field = [*leads, *contest.newcomers(room - len(leads))]
+        if is_noisy and len(field) < places:
+            field += contest.contenders(places - len(field), _OPTIMISM)
+        return [*dict.fromkeys(field)]

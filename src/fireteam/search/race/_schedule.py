@@ -17,8 +17,6 @@ _FITTED_PLACES, FITTED_GAMES = 3, 12
 _GROWTH, _FEWEST_PLACES, _MOST_PLACES = 0.04, 3, 125
 # A team plays more games where noise is over this multiple of the variance between teams.
 _USUAL_NOISE = 12
-# Up to this share of a round's places go to teams that have played before.
-_SHARE_AGAIN = 0.4
 # The heat has this share of the rounds' games.
 _HEAT_SHARE = 0.2
 # A team can learn to escape a few old hazards, and yet take the risk in other games. So a team that
@@ -32,14 +30,13 @@ _EARLY_GAMES = 300
 
 
 class Schedule(NamedTuple):
-    """A round has `places` for teams, of which `again` have played before, and each plays `games`.
+    """A round has `places` for teams, each of which plays `games`.
 
-    Each team in a heat plays `heat` games. Every team also plays the `hazards`.
+    Each team in a heat plays `heat` games. Every team also plays up to `hazards` more.
     `youth` is 1 in the early games, and then less and less.
     """
 
     places: int
-    again: int
     games: int
     heat: int
     hazards: int
@@ -59,10 +56,9 @@ class Schedule(NamedTuple):
         places = max(int(_GROWTH * played * unit / games), settings.population // 15)
         places = max(min(places, settings.population // ROUNDS, _MOST_PLACES), _FEWEST_PLACES)
         if not archive.is_noisy:
-            return cls(places, 0, 1, 1, hazards, youth)
-        again = round(places * _SHARE_AGAIN * (1 - youth) * noise / (noise + 3 * unit))
+            return cls(places, 1, 1, hazards, youth)
         heat = round(_HEAT_SHARE * ROUNDS * places * games / HEAT_PLACES)
-        return cls(places, again, games, max(heat, 2), hazards, youth)
+        return cls(places, games, max(heat, 2), hazards, youth)
 
     @property
     def scouting(self) -> int:
