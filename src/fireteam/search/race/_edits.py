@@ -10,7 +10,7 @@ from fireteam.search.race._memory_edits import remember
 from fireteam.search.race._parts import Parts
 from fireteam.search.race._places import Edit, Place, Places
 from fireteam.search.race._situations import Piece, Plan, Situations
-from fireteam.trees._nodes import IF, NUMBER, constant
+from fireteam.trees._nodes import AND, IF, NUMBER, OR, constant
 
 # These are the chances that an edit is for only some of the agents who share a tree. Classes differ
 # in what they can do, so they part ways far sooner than like agents do.
@@ -118,6 +118,16 @@ def _change_test(parts: Parts, places: Places) -> Edit | None:
     return place, parts.test_like(place.piece, place.here)
 
 
+def _extend_test(parts: Parts, places: Places) -> Edit | None:
+    connectives = [node for node in (AND, OR) if node in parts.language]
+    if not (connectives and places.tests):
+        return None
+    place, connective = places.one_of(places.tests), parts.random.choice(connectives)
+    holds = place.piece.values
+    other = parts.test(place.here & (holds if connective == AND else ~holds))
+    return place, parts.piece(connective, place.piece, other)
+
+
 def _move_numbers(parts: Parts, places: Places) -> Edit | None:
     """Move the weights and thresholds of one comparison, or of all the tree's together."""
     if not (chosen := places.comparisons):
@@ -170,6 +180,7 @@ _SHARES: Mapping[Kind, float] = {
     _add_rule: 11,
     _change_action: 2,
     _change_test: 2.5,
+    _extend_test: 1.5,
     _move_numbers: 2.5,
     _add_term: 1.2,
     _cut: 1.5,
