@@ -147,3 +147,17 @@ def test_one_edit_can_turn_a_rule_into_one_agents_job():
     plan = situations.plan(trees("fight if armed else hide") * 3)
     wanted = situations.plan(trees("fight") + trees("hide") * 2)
     assert wanted in [editor.mutant(plan) for _ in range(600)]
+
+
+def test_one_edit_can_compare_two_products_of_like_sensors():
+    sizes = {"health": 100, "foe_health": 100, "damage": 9, "foe_damage": 9, "gap": 5000}
+    language = Language("duel", actions=["fight", "flee"], numbers=[*sizes])
+    generator = np.random.default_rng(0)
+    readings = {name: generator.uniform(1, size, SIZE).tolist() for name, size in sizes.items()}
+    situations = Situations(Space(language, 1, SearchSettings(), None), readings, Random(0))
+    comparisons = Comparisons(situations, Random(0))
+    found = {tuple(node.name for node in comparisons.between().nodes()) for _ in range(200)}
+    assert ("greater", "damage", "foe_damage") in found
+    ours, theirs = ("multiply", "health", "damage"), ("multiply", "foe_health", "foe_damage")
+    assert ("greater", *ours, *theirs) in found
+    assert not any("gap" in names for names in found)

@@ -72,10 +72,10 @@ class Comparisons:
     def nudged(self, test: Piece, here: Mask, step: float) -> Piece:
         """Move all of the test's numbers at once. The threshold passes about `step` of `here`."""
         (weights, threshold), gauss = self.sum_of(test), self._random.gauss
-        if not weights:
+        if not weights or (len(weights) > 1 and not self.can_add):
             return test
         first, *others = weights
-        for term in others if self.can_add else ():
+        for term in others:
             weights[term] *= math.exp(gauss(0, 3 * step))
         if others and not threshold and self._random.random() < 0.6:
             return self._written(_rounded(weights), 0)
@@ -114,7 +114,7 @@ class Comparisons:
     def narrowed(self, test: Piece, here: Mask) -> Piece:
         """Drop one term of a sum, or its threshold, which leaves a test of a ratio."""
         weights = self.sum_of(test).weights
-        if len(weights) < 2:
+        if len(weights) < 2 or not self.can_add:
             return test
         if self._random.random() < 0.4:
             return self._written(_rounded(weights), 0)

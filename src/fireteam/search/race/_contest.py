@@ -72,10 +72,12 @@ class Contest:
         self.readings: dict[Trees, list[Mapping[str, float]]] = {}
         self._space, self._settings, self._random = space, settings, random
         self._generator = np.random.default_rng(random.getrandbits(64))
-        self._youth = Schedule.after(played, archive, settings).youth
+        self._youth = youth = Schedule.after(played, archive, settings).youth
         # Where each team plays more games, time is taken to matter more than games.
         self._effort = min(max(4 / (2 + settings.games), _LEAST_EFFORT), 1)
-        self._cost = settings.node_cost * (_LATE_COST + _EARLY_COST * self._youth)
+        # A risky rule that seldom fires may escape every hazard, so there too a word must pay well.
+        doubt = 1 if archive.hazards else youth
+        self._cost = settings.node_cost * (_LATE_COST + _EARLY_COST * doubt)
         self._in_play: _Batch | None = None
         # A run's history knows the leader by identity, so this gives the same object each time.
         self.team = cache(space.team)
