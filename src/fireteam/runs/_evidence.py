@@ -16,7 +16,8 @@ NOT_REPEATABLE = (
 )
 _IGNORED = {
     "seed": "The game seems to ignore its seed: a team gets the same result on every seed, so one "
-    "game is being played over and over. Seed its random generator from the seed that it is sent.",
+    "game is being played over and over. Seed its random generator from the seed that it is sent. "
+    "If it is only that nearly every game is lost, give a score for coming close.",
     "team": "The game seems to ignore its team: on one seed, every team gets the same result. Let "
     "the agents act on their decisions, or use a score that tells poor teams apart.",
     "seed and team": "Every game has given the same result, whatever its seed and team. If they "
