@@ -113,8 +113,10 @@ def tasks_of(group: str, judged: int) -> list[Task]:
         return [small_task(name, game, FEW, judged // 3) for name, game in games.items()]
     if group == "small":
         return [small_task(name, it, [it.budget], 2 * judged) for name, it in SMALL.items()]
-    if game := (SEEN | SMALL).get(group):
-        return [small_task(group, game, FEW, judged // 3 if group in SEEN else 2 * judged)]
+    if group in SEEN:
+        return [small_task(group, SEEN[group], FEW, judged // 3)]
+    if game := SMALL.get(group):
+        return [small_task(group, game, sorted({*FEW, game.budget}), 2 * judged)]
     if group in PUBLIC:
         return [public_task(group, PUBLIC[group], FEW, judged // 10)]
     if group == "arena":
@@ -164,7 +166,7 @@ def table_of(task: Task, most: int, given: argparse.Namespace, without: str = ""
                 stack.enter_context(patch(f"fireteam.search.race.{constant}", value))
         return [
             kept(
-                given.out / f"{task.name} {budgets[-1]} {without} {seed}.json",
+                given.out / f"{task.name} {budgets} {without} {seed}.json",
                 partial(results, task, seed, budgets),
             )
             for seed in range(1, given.seeds + 1)

@@ -8,7 +8,6 @@ from random import Random
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from fireteam.search._settings import RaceSettings
 from fireteam.search._space import Space, Trees
@@ -193,7 +192,9 @@ class Contest:
         return [*dict.fromkeys(islice(filter(self._space.allows, teams), places))]
 
     @on_one_thread()
-    def _by_promise(self, plans: Sequence[Plan], cost: float, optimism: ArrayLike) -> list[int]:
+    def _by_promise(
+        self, plans: Sequence[Plan], cost: float, optimism: float | Values
+    ) -> list[int]:
         forecast = Forecast(self._model, self._situations.plan(self.ranked()[0]), plans)
         bounds = forecast.gains + optimism * forecast.deviations
         return [*np.argsort(cost * np.array([*map(words_in, plans)]) - bounds, kind="stable")]

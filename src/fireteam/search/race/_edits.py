@@ -75,7 +75,7 @@ class Editor:
 
     def _places_in(self, root: Piece, agents: tuple[int, ...]) -> Places:
         if (root, agents) not in self._places:
-            here = np.equal.outer(agents, self._parts.situations.turns).any(axis=0)
+            here = np.asarray(np.equal.outer(agents, self._parts.situations.turns).any(axis=0))
             self._places[root, agents] = Places(Place(root, (), here), self._random)
         return self._places[root, agents]
 
