@@ -3,7 +3,7 @@
     pip install -r benchmarks/requirements.txt
     python benchmarks/smax_tactics.py
 
-Each result is added to smax_tactics.json as it comes, and is not played again. Delete that file to
+Each result is added to runs/smax.json as it comes, and is not played again. Delete that file to
 start afresh, or name some scenarios to play only those.
 """
 
@@ -25,7 +25,7 @@ sys.path.append(str(Path(__file__).parents[1] / "examples"))
 from smax_battles import Battles
 from smax_units import LANGUAGE, TARGETS
 
-RESULTS = Path(__file__).with_suffix(".json")
+RESULTS = Path("runs/smax.json")
 # The search's budget in games, which keeps it under a third of the steps that deep learning had.
 BUDGETS = {
     "2s3z": 4_000,
@@ -122,6 +122,7 @@ def main() -> None:
 
     def save() -> None:
         if not given.tiny:
+            RESULTS.parent.mkdir(exist_ok=True)
             RESULTS.write_text(json.dumps(results, indent=1) + "\n")
 
     for name in names:
