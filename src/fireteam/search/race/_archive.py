@@ -61,6 +61,7 @@ class Archive:
     @cached_property
     def is_noisy(self) -> bool:
         """False only if teams have played again, and none has had two different scores."""
+        # This mostly settles it, and spares each round the gathering of every team's scores.
         if any(min(scores) != max(scores) for it in self.records for scores in it.scores):
             return True
         repeated = [scores for scores in self.teams.values() if len(scores) > 1]

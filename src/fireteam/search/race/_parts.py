@@ -13,7 +13,8 @@ from fireteam.trees._nodes import CONDITION, NOT
 
 # Each number is tested at about these quantiles of its readings.
 _QUANTILES = (0.03, 0.1, 0.2, 0.35, 0.5, 0.65, 0.8, 0.9, 0.97)
-_CHANCE_OF_A_PAIR = 0.08
+# A new test compares two sensors this often, and a changed one owes nothing to the old this often.
+_CHANCE_OF_A_PAIR, _CHANCE_OF_ANY_TEST = 0.08, 0.25
 
 
 class Parts:
@@ -44,9 +45,9 @@ class Parts:
         return self.comparisons.dividing(sensor, here, share, sign)
 
     def test_like(self, old: Piece, here: Mask) -> Piece:
-        """Draw a test of one sensor that tends to agree with another, and may be stricter."""
+        """Draw a test that most often tends to agree with another, and may be stricter."""
         sensor, holds = self._varying(here), old.values[here]
-        if holds.all() or not holds.any() or self.random.random() < 0.25:
+        if holds.all() or not holds.any() or self.random.random() < _CHANCE_OF_ANY_TEST:
             return self.test(here)
         ranks = np.sort(sensor.values[here]).searchsorted(sensor.values[here])
         sign = 1 if ranks[holds].mean() > ranks[~holds].mean() else -1
