@@ -49,7 +49,7 @@ def is_multiplexer(policy: Policy) -> bool:
     return cases_right(policy) == len(CASES)
 
 
-def _policy(team: Team, names: Sequence[str]) -> Policy:
+def policy_of(team: Team, names: Sequence[str]) -> Policy:
     return lambda seen: decide(team.trees[0], dict(zip(names, seen, strict=True))) == ("yes",)
 
 
@@ -63,14 +63,14 @@ def ours(task: str, seed: int, cap: int) -> tuple[int, int] | None:
         names, play, solves = BITS, cases_right, is_multiplexer
         language = Language(task, actions=["yes", "no"], conditions=BITS)
     found: list[tuple[int, int]] = []
-    is_solution = cache(lambda team: solves(_policy(team, names)))
+    is_solution = cache(lambda team: solves(policy_of(team, names)))
 
     def check(row: GenerationSummary) -> None:
         if row.team and is_solution(row.team):
             found.append((row.games_played, row.team.nodes))
             raise StopSearch
 
-    game = OwnGame(language, lambda team, seed: play(_policy(team, names), seed), processes=1)
+    game = OwnGame(language, lambda team, seed: play(policy_of(team, names), seed), processes=1)
     game.evolve(seed=seed, search={"budget": cap}, on_generation=check, validation_games=1)
     return found[0] if found else None
 

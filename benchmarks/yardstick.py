@@ -20,6 +20,8 @@ from unittest.mock import patch
 
 import numpy as np
 from chain_games import CHAINS
+from classic_tasks import BITS, CASES, cases_right, policy_of
+from more_squad_games import MORE
 from public_games import LANDER, SPREAD, PublicGame
 from squad_games import SEEN
 from tables import heading, row
@@ -34,38 +36,34 @@ from fireteam.search._space import Space
 from fireteam.search._trials import Answer, Asking, answered, relayed
 from fireteam.search.race import _edits
 from fireteam.statistics._estimates import estimate
-from fireteam.trees import Team
+from fireteam.trees import Language, Team
 
-SQUADS = {"squads": SEEN, "unseen": UNSEEN, "chains": CHAINS}
+SQUADS = {"squads": SEEN | MORE, "unseen": UNSEEN, "chains": CHAINS}
 SMALL = TUNED_ON | HELD_OUT
 PUBLIC = {"lander": LANDER, "spread": SPREAD}
 FEW = (300, 1000, 3000)
 CLASSES = Path(__file__).parents[1] / "examples" / "classes.toml"
 # Each mechanism of the search, with the games and budget that it is for, and what takes it out:
-# a constant's new value, or the name of a kind of edit.
-MECHANISMS: dict[str, tuple[str, int, tuple[str, float] | str]] = {
-    "model": ("squads", 300, ("_contest._EDITS", 10)),
-    "optimism": ("squads", 300, ("_contest._OPTIMISM", 0)),
-    "rare-actions": ("squads", 300, ("_phenotypes._ROOT", 0)),
-    "early-cost": ("squads", 300, ("_contest._EARLY_COST", 0)),
-    "untried-cost": ("squads", 300, ("_contest._UNTRIED_COST", 0)),
-    "frontiers": ("chains", 300, ("_frontiers._SHARE", 2)),
-    "short-parents": ("arena", 50_000, ("_contest._PARENT_COST", 0)),
-    "playing-again": ("arena", 50_000, ("_rounds._SHARE_AGAIN", 0)),
-    "fits": ("lander", 3000, ("_race._FIRST_FIT", 10**12)),
-    "hazards": ("disaster", 3000, ("_archive._RARE", 0)),
-    "scouting": ("disaster", 3000, ("_schedule._SCOUTING", 0)),
-    "jobs": ("outpost", 300, ("_edits._CHANCE_OF_A_JOB", 0)),
-    "roles": ("crew", 3000, ("_edits._CHANCE_OF_A_NEW_ROLE", 0)),
-    "new-rules": ("squads", 300, "_add_rule"),
-    "new-actions": ("spacing", 1000, "_change_action"),
-    "new-tests": ("squads", 300, "_change_test"),
-    "longer-tests": ("squads", 300, "_extend_test"),
-    "moved-numbers": ("scales", 3000, "_move_numbers"),
-    "sums": ("lander", 3000, "_add_term"),
-    "pairs": ("products", 3000, ("_parts._CHANCE_OF_A_PAIR", 0)),
-    "borrowing": ("arena", 50_000, ("_edits._BORROWING", 0)),
-    "cuts": ("squads", 300, "_cut"),
+# new values for constants, or a share of 0 for kinds of edit.
+MECHANISMS: dict[str, tuple[str, int, dict[str, float]]] = {
+    "model": ("squads", 300, {"_contest._EDITS": 10}),
+    "optimism": ("squads", 300, {"_contest._OPTIMISM": 0, "_contest._SPREAD": 0}),
+    "untried-cost": ("squads", 300, {"_contest._UNTRIED_COST": 0}),
+    "short-parents": ("arena", 50_000, {"_contest._PARENT_COST": 0}),
+    "frontiers": ("chains", 300, {"_frontiers._SHARE": 2}),
+    "high-scores": ("chains", 300, {"_archive._UPSIDE": 1}),
+    "playing-again": ("arena", 50_000, {"_schedule._SHARE_AGAIN": 0}),
+    "fits": ("lander", 3000, {"_race._FIRST_FIT": 10**12}),
+    "hazards": ("disaster", 3000, {"_archive._RARE": 0}),
+    "scouting": ("disaster", 3000, {"_schedule._SCOUTING": 0}),
+    "pairs": ("products", 1000, {"_parts._CHANCE_OF_A_PAIR": 0}),
+    "jobs": ("outpost", 300, {"_edits._CHANCE_FOR_ONE": 0}),
+    "numbers": ("spacing", 300, {"number": 0}),
+    "tests": ("arena", 50_000, {"test": 0}),
+    "longer-tests": ("multiplexer", 3000, {"and": 0, "or": 0}),
+    "sums": ("sums", 1000, {"sum": 0}),
+    "cuts": ("arena", 50_000, {"cut": 0, "trim": 0}),
+    "tests-and-cuts": ("arena", 50_000, {"test": 0, "cut": 0, "trim": 0}),
 }
 
 
@@ -117,6 +115,10 @@ def tasks_of(group: str, judged: int) -> list[Task]:
         return [small_task(group, SEEN[group], FEW, judged // 3)]
     if game := SMALL.get(group):
         return [small_task(group, game, sorted({*FEW, game.budget}), 2 * judged)]
+    if group == "multiplexer":
+        language = Language(group, actions=["yes", "no"], conditions=BITS)
+        game = OwnGame(language, lambda team, _: cases_right(policy_of(team, BITS)), processes=1)
+        return [Task(group, game, lambda team: 100 * game.play(team, 0) / len(CASES))]
     if group in PUBLIC:
         return [public_task(group, PUBLIC[group], FEW, judged // 10)]
     if group == "arena":
@@ -159,11 +161,11 @@ def table_of(task: Task, most: int, given: argparse.Namespace, without: str = ""
     """A row for each seed, and a column for each of the task's budgets up to `most`."""
     budgets = [each for each in task.budgets if each <= most]
     with ExitStack() as stack:
-        match MECHANISMS[without][2] if without else None:
-            case str(kind):
-                stack.enter_context(patch.dict(_edits._SHARES, {getattr(_edits, kind): 0}))
-            case constant, value:
-                stack.enter_context(patch(f"fireteam.search.race.{constant}", value))
+        changes = MECHANISMS[without][2] if without else {}
+        kinds = {name: kind for name, kind in _edits.KINDS.items() if name not in changes}
+        for constant in changes.keys() - _edits.KINDS.keys():
+            stack.enter_context(patch(f"fireteam.search.race.{constant}", changes[constant]))
+        stack.enter_context(patch.object(_edits, "KINDS", kinds))
         return [
             kept(
                 given.out / f"{task.name} {budgets} {without} {seed}.json",

@@ -10,6 +10,7 @@ from fireteam.search._space import Space
 from fireteam.search._trials import answered
 from fireteam.search.race._comparisons import MOST_TERMS
 from fireteam.search.race._fitting import Fit
+from fireteam.search.race._parts import Parts
 from fireteam.search.race._race import RaceSearch
 from fireteam.search.race._situations import SIZE, Situations
 from fireteam.trees import Language, Team
@@ -32,7 +33,7 @@ def situations_in(readings, **settings):
 
 
 def agreement(situations, team):
-    ours, theirs = (situations.decisions(situations.plan(each)) for each in (team, trees(WANTED)))
+    ours, theirs = (situations.candidate(each).decisions for each in (team, trees(WANTED)))
     return np.mean(ours == theirs)
 
 
@@ -43,7 +44,7 @@ def test_it_finds_the_weights_of_a_sum_and_keeps_the_test_short():
         yield from ()
         return np.array([agreement(situations, team) for team in field])
 
-    fitted = answered(Fit(situations, situations.plan(start), Random(0)).run(play, 300), None)
+    _, *fitted = answered(Fit(Parts(situations, Random(0)), start).run(play, 300), None)
     assert agreement(situations, start) < 0.8
     assert agreement(situations, fitted[0]) > 0.94
     used = [{node.name for node in tree.nodes} & {*SENSORS} for (tree,) in fitted]
@@ -58,7 +59,7 @@ def test_it_brings_in_an_action_that_the_team_lacks():
         yield from ()
         return np.array([agreement(situations, team) for team in field])
 
-    fit = Fit(situations, situations.plan(trees("right")), Random(0))
+    fit = Fit(Parts(situations, Random(0)), trees("right"))
     assert agreement(situations, answered(fit.run(play, 300), None)[-1]) > 0.9
 
 
@@ -67,7 +68,7 @@ def test_it_brings_in_an_action_that_the_team_lacks():
 )
 def test_it_leaves_alone_a_game_without_steering_and_a_search_with_limits(readings, settings):
     situations = situations_in(readings, **settings)
-    assert not Fit(situations, situations.plan(trees(WANTED)), Random(0)).is_possible
+    assert not Fit(Parts(situations, Random(0)), trees(WANTED)).is_possible
 
 
 def test_a_search_with_a_fit_keeps_to_its_budget_and_returns_no_sample():

@@ -7,7 +7,9 @@ import pytest
 from fireteam.own_game import OwnGame
 from fireteam.search._settings import SearchSettings
 from fireteam.search._space import Space
-from fireteam.search.race._frontiers import Frontiers
+from fireteam.search.race._frontiers import frontiers, leads
+from fireteam.search.race._parts import Parts
+from fireteam.search.race._situations import Situations
 from fireteam.trees import Language, Team, decide
 
 LANGUAGE = Language(
@@ -21,7 +23,8 @@ def trees(text):
 
 def leads_of(heard, reach, **settings):
     space = Space(LANGUAGE, 1, SearchSettings(**settings), None)
-    return {*Frontiers(space, reach, {trees("walk"): heard}, Random(0)).leads()}
+    parts = Parts(Situations(space, {}, Random(0)), Random(0))
+    return {*leads(parts, trees("walk"), [*frontiers(parts, reach, heard)])}
 
 
 def test_every_other_action_is_tried_where_a_sensor_reads_anew_and_only_once():

@@ -9,7 +9,7 @@ from threadpoolctl import threadpool_info, threadpool_limits
 from fireteam.search._settings import SearchSettings
 from fireteam.search._space import Space
 from fireteam.search.race._archive import Archive, Record, drawn_in, with_medians
-from fireteam.search.race._model import Forecast, Model, on_one_thread
+from fireteam.search.race._model import Model, on_one_thread
 from fireteam.search.race._situations import SIZE, Situations, renewed
 from fireteam.trees import Language, Team, decide
 from fireteam.trees._listening import decisions_of, listening
@@ -44,7 +44,7 @@ def fitted(*records, steps=4):
     model.add(records, steps)
 
     def forecast(rival, *teams):
-        return Forecast(model, situations.plan(rival), [*map(situations.plan, teams)])
+        return model.forecast(rival, [*map(situations.candidate, teams)])
 
     return model, forecast
 
@@ -102,13 +102,21 @@ def test_a_sample_that_repeats_a_few_readings_still_tells_other_situations_apart
     space = Space(LANGUAGE, 1, SearchSettings(), None)
     situations = Situations(space, {"armed": [0, 1] * 128, "a": [5, 50] * 128}, Random(0))
     by_arms, by_number = (trees(f"fight if {test} else hide") for test in ("armed", "a > 20"))
-    first, second = (situations.decisions(situations.plan(it)) for it in (by_arms, by_number))
+    first, second = (situations.candidate(it).decisions for it in (by_arms, by_number))
     assert 0.2 < np.mean(first != second) < 0.5
 
 
 def test_an_outlier_does_not_drown_the_other_scores():
     worse, better, _, _, struck = drawn_in(*with_medians([[[0.4], [0.6], [0.5], [0.7], [-1e9]]]))
     assert (better - worse) > (worse - struck) / 4 > 0
+
+
+def test_a_team_gains_nothing_by_having_other_luck_than_the_rest():
+    # The last team is a little worse. Like each of the others, it is struck in one game.
+    scores = np.tile([[1.0], [0.9], [1.1], [0.8]], 20)
+    scores[:3, 0] = scores[3, 1] = -1000
+    totals = drawn_in(*with_medians([scores])).reshape(scores.shape).sum(axis=1)
+    assert totals.argsort().tolist() == [3, 1, 0, 2]
 
 
 def test_trimming_bounds_the_archive_but_leaves_a_score_of_each_kept_team():

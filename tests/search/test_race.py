@@ -7,14 +7,17 @@ import pytest
 from fireteam import InputError
 from fireteam.arena import LANGUAGE
 from fireteam.search._search import Generation
-from fireteam.search._settings import SearchSettings
+from fireteam.search._settings import RaceSettings, SearchSettings
+from fireteam.search._space import Space
+from fireteam.search._trials import answered
 from fireteam.search.paper._paper import PaperSearch
-from fireteam.search.race._archive import Archive
+from fireteam.search.race._archive import Archive, Hazard
+from fireteam.search.race._contest import Contest
 from fireteam.search.race._race import RaceSearch
 from fireteam.search.race._schedule import for_quick_games
 from fireteam.trees import Language, Team
 from fireteam.trees._simplifying import folded, simplify
-from tests.search.driving import Driven
+from tests.search.driving import Driven, player
 from tests.teams import SQUAD, team_of
 
 GUARD = Language(
@@ -139,6 +142,24 @@ def test_the_first_generation_plays_the_inherited_teams_that_still_fit(kind):
     assert {start, good} <= set(played)
     assert unfit not in played
     assert folded(driven.search.survivors(generation)[0]) == good
+
+
+def test_the_teams_of_a_round_play_the_same_few_hazards_and_pay_if_they_are_struck():
+    space, log = Space(GUARD, 1, SearchSettings(), None), []
+    archive = Archive(hazards=tuple(Hazard(game, bar=-500, cost=10) for game in range(12)))
+    contest = Contest(space, RaceSettings(), archive, 100, Random(0))
+    risky, safe, _ = space.one_action_teams
+
+    def losses(trials):
+        return [1000 * (team.trees == risky and seeds[0] < 12) for team, seeds, _ in trials]
+
+    for _ in range(6):
+        scores = answered(contest.play([risky, safe], 1), player(watched(losses, log)))
+        assert scores.tolist() == [[-10], [0]]
+    drawn = [{frozenset(trial.seeds) for trial in trials[2:]} for trials in log]
+    assert [[*map(len, each)] for each in drawn] == [[3]] * 6
+    assert len(set().union(*drawn)) > 3
+    assert contest.played == 100 + 6 * 2 * (1 + 3)
 
 
 def test_a_start_that_nothing_beats_is_the_result():

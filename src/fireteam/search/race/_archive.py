@@ -15,7 +15,7 @@ from fireteam.search._trials import Values
 from fireteam.search.race._situations import Readings
 
 # The model's cost grows with the cube of this.
-_MOST_ROWS = 320
+_MOST_ROWS = 280
 # A score counts in full until it is this many typical differences under its game's median. That
 # distance is a width. A high score counts for this many widths, since it may show a new tactic.
 _WIDTH, _UPSIDE = 3.0, 5.0
@@ -139,9 +139,11 @@ def width_of(scores: Values, medians: Values) -> float:
 
 def drawn_in(scores: Values, medians: Values) -> Values:
     """The scores, with outliers drawn in so that they cannot drown the others."""
-    width, reach = width_of(scores, medians), np.where(scores > medians, _UPSIDE, 1)
-    luck = np.tanh((medians - np.median(medians)) / width)
-    return np.asarray(reach * np.tanh((scores - medians) / width / reach) + luck)
+    width, usual = width_of(scores, medians), np.median(medians)
+    # To escape a blow that struck the others in its game is no high score.
+    high = (scores - np.maximum(medians, usual)).clip(0) / width
+    luck, extra = np.tanh((medians - usual) / width), _UPSIDE * np.tanh(high / _UPSIDE)
+    return np.asarray(np.tanh((scores - medians) / width) + luck + extra - np.tanh(high))
 
 
 def with_medians(tables: Iterable[ArrayLike]) -> Values:

@@ -1,61 +1,49 @@
 """The edits that bring in the words for memory, which no single new test would make useful."""
 
 from fireteam.search.race._parts import Parts
-from fireteam.search.race._places import Edit, Places
 from fireteam.search.race._situations import Piece
 from fireteam.trees._memory import ALLIES_DOING, DOING, DOING_FOR, word_for
 from fireteam.trees._nodes import AND, IF, SMALLER, Operation, constant
 
 
-def remember(parts: Parts, places: Places) -> Edit | None:
-    """Share out a role, commit to an action, or change a limit of either."""
-    if places.counts and parts.random.random() < 0.25:
-        return _recount(parts, places)
-    return parts.random.choice([_share_role, _commit])(parts, places)
-
-
-def _share_role(parts: Parts, places: Places) -> Edit | None:
+def share_role(parts: Parts, branch: Piece) -> Piece | None:
     """Let only a few agents take an action: a new one, or that of a rule which is there."""
-    place, action = places.one_of(places.branches), parts.action()
-    is_a_limit = place.piece.node.operation is Operation.ACT and parts.random.random() < 0.3
-    action, rest = (place.piece, action) if is_a_limit else (action, place.piece)
+    random, action = parts.random, parts.random.choice(parts.actions)
+    is_a_limit = branch.node.operation is Operation.ACT and random.random() < 0.3
+    action, rest = (branch, action) if is_a_limit else (action, branch)
     allies = _memory(parts, word_for(ALLIES_DOING, action.node.name))
-    most = 1 + int(max(parts.situations.agents - 1, 1) * parts.random.random() ** 2)
+    most = 1 + int(max(parts.situations.agents - 1, 1) * random.random() ** 2)
     test = allies and _under(parts, allies, most)
-    return (place, parts.piece(IF, test, action, rest)) if test else None
+    return test and parts.piece(IF, test, action, rest)
 
 
-def _commit(parts: Parts, places: Places) -> Edit | None:
+def commit(parts: Parts, root: Piece) -> Piece | None:
     """Keep to an action once it is begun, for a time or until a test fails (hysteresis)."""
-    random, root, action = parts.random, places.root.piece, places.one_of(places.actions).piece
+    random, action = parts.random, parts.situations.actions[parts.random.choice(root.values)]
     if root is action or random.random() < 0.3:
         # A rule that begins an action may do only harm until the action is kept to.
-        root = parts.piece(IF, parts.test(places.root.here), other := parts.action(), root)
+        other = random.choice(parts.actions)
+        root = parts.piece(IF, parts.test(random.choice(parts.sensors)), other, root)
         action = random.choice([action, other])
     doing = _memory(parts, word_for(DOING, action.node.name))
     if not doing or AND not in parts.language:
         return None
     # The test that ends an action is most often on the sensor that began it.
     used = {*root.nodes()}
-    alike = [sensor for sensor in parts.comparisons.sensors if sensor.node in used]
-    if alike and random.random() < 0.6:
-        test: Piece | None = parts.test(places.root.here, random.choice(alike))
-    else:
-        test = _time_limit(parts) if random.random() < 0.7 else None
-    test = parts.piece(AND, doing, test or parts.test(places.root.here))
-    return places.root, parts.piece(IF, test, action, root)
+    alike = [it for it in parts.comparisons.sensors if it.node in used and random.random() < 0.6]
+    test = _time_limit(parts) if not alike and random.random() < 0.7 else None
+    test = parts.piece(AND, doing, test or parts.test(random.choice(alike or parts.sensors)))
+    return parts.piece(IF, test, action, root)
 
 
-def _recount(parts: Parts, places: Places) -> Edit | None:
+def recount(parts: Parts, test: Piece) -> Piece | None:
     """Move a limit on allies or on decisions by a whole number, or give `doing` a limit."""
-    place = parts.random.choice(places.counts)
-    if not place.piece.arguments:
-        test = _time_limit(parts) if AND in parts.language else None
-        return (place, parts.piece(AND, place.piece, test)) if test else None
-    count, limit = place.piece.arguments
-    step = parts.random.choice([-1, 1]) * max(round(limit.node.operand / 4), 1)
-    moved = parts.piece(constant(limit.node.operand + step))
-    return place, parts.piece(place.piece.node, count, moved)
+    if not test.arguments:
+        limit = _time_limit(parts) if AND in parts.language else None
+        return limit and parts.piece(AND, test, limit)
+    count, most = test.arguments[0], float(test.arguments[1].values[0])
+    step = parts.random.choice([-1, 1]) * max(round(most / 4), 1)
+    return parts.piece(test.node, count, parts.piece(constant(most + step)))
 
 
 def _time_limit(parts: Parts) -> Piece | None:
@@ -69,6 +57,5 @@ def _memory(parts: Parts, word: str) -> Piece | None:
 
 
 def _under(parts: Parts, number: Piece, limit: int) -> Piece | None:
-    if SMALLER not in parts.language:
-        return None
-    return parts.piece(SMALLER, number, parts.piece(constant(limit)))
+    most = parts.piece(constant(limit))
+    return parts.piece(SMALLER, number, most) if SMALLER in parts.language else None

@@ -1,70 +1,104 @@
-"""The actions and tests from which edits are made."""
+"""The actions and tests from which edits are made, drawn many at a time."""
 
-from collections.abc import Sequence
-from itertools import compress
+from collections.abc import Callable, Sequence
 from random import Random
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from fireteam.search.race._comparisons import Comparisons
-from fireteam.search.race._places import put
-from fireteam.search.race._situations import Mask, Piece, Situations
-from fireteam.trees._nodes import CONDITION, NOT
+from fireteam.search.race._comparisons import UNKNOWN, Comparisons, roundest
+from fireteam.search.race._situations import CALCULATIONS, SIZE, Mask, Piece, Situations
+from fireteam.trees._nodes import CONDITION, NOT, Node
 
-# Each number is tested at about these quantiles of its readings.
-_QUANTILES = (0.03, 0.1, 0.2, 0.35, 0.5, 0.65, 0.8, 0.9, 0.97)
-# A new test compares two sensors this often, and a changed one owes nothing to the old this often.
-_CHANCE_OF_A_PAIR, _CHANCE_OF_ANY_TEST = 0.08, 0.25
+# A number is tested at about these quantiles of its readings.
+_QUANTILES = (0.03, 0.1, 0.2, 0.2, 0.35, 0.35, 0.5, 0.5, 0.65, 0.65, 0.8, 0.8, 0.9, 0.97)
+_CHANCE_OF_A_PAIR, _FEWEST_SITUATIONS = 0.08, 8
+
+
+class Drafts(NamedTuple):
+    """The values and words of many pieces, with a row for each. `piece` makes one of them."""
+
+    values: NDArray[Any]
+    words: NDArray[Any]
+    piece: Callable[[int], Piece]
+
+
+def drafts_of(pieces: Sequence[Piece]) -> Drafts:
+    words = np.array([piece.words for piece in pieces])
+    return Drafts(np.array([piece.values for piece in pieces]), words, pieces.__getitem__)
 
 
 class Parts:
     def __init__(self, situations: Situations, random: Random) -> None:
         self.situations, self.random, self.piece = situations, random, situations.piece
-        self.language = situations.space.language
-        self.comparisons = Comparisons(situations, random)
+        self.generator = np.random.default_rng(random.getrandbits(64))
+        self.language, self.comparisons = situations.space.language, Comparisons(situations, random)
         self.actions = [situations.plan(trees)[0] for trees in situations.space.one_action_teams]
-        conditions = [each for each in situations.sensors if each.node.type == CONDITION]
-        self.sensors = [*conditions, *self.comparisons.sensors]
-        self._table = np.array([sensor.values for sensor in self.sensors], float)
-        self._sensors_in: dict[bytes, list[Piece]] = {}
+        self.sensors = [each for each in situations.sensors if each.node.type == CONDITION]
+        for sensor in self.comparisons.sensors:
+            self.sensors.append(sensor)
+            if (sizes := np.abs(sensor.values)).max() >= UNKNOWN:
+                # This asks whether the reading is known at all.
+                most = float(sizes[sizes < UNKNOWN].max(initial=0)) + 1
+                side = {sensor: float(np.sign(sensor.values[sizes.argmax()]))}
+                self.sensors.append(self.comparisons.written(side, roundest(2 * most, 20 * most)))
+        self._varying = [it for it in self.sensors if (it.values != it.values[0]).any()]
 
-    def action(self) -> Piece:
-        return self.random.choice(self.actions)
+    def joined(self, node: Node, *arguments: Drafts) -> Drafts:
+        return Drafts(
+            CALCULATIONS[node.operation](*(each.values for each in arguments)),
+            np.sum([each.words for each in arguments], axis=0),
+            lambda row: self.piece(node, *(each.piece(row) for each in arguments)),
+        )
 
-    def test(self, here: Mask, sensor: Piece | None = None) -> Piece:
-        """Draw a test that divides these situations, most often evenly and by one sensor."""
-        if not sensor and self.comparisons.alike and self.random.random() < _CHANCE_OF_A_PAIR:
-            return self.comparisons.between()
-        share = self.random.choice([*_QUANTILES, *_QUANTILES[2:-2]])
-        return self.beyond(sensor or self._varying(here), here, share, self.random.choice([1, -1]))
+    def any_actions(self, count: int) -> Drafts:
+        return drafts_of(self.random.choices(self.actions, k=count))
 
-    def beyond(self, sensor: Piece, here: Mask, share: float, sign: int) -> Piece:
-        """Test that a condition has this sign, or that a number is past that share of `here`."""
-        if sensor.node.type == CONDITION:
-            return self._signed(sensor, sign)
-        return self.comparisons.dividing(sensor, here, share, sign)
+    def any_tests(self, here: Mask) -> Drafts:
+        """Draw a test that divides each row's situations, most often evenly and by one sensor."""
+        count, comparisons = len(here), self.comparisons
+        sensors = self.random.choices(self._varying or self.sensors, k=count)
+        for row in np.flatnonzero(self.generator.random(count) < _CHANCE_OF_A_PAIR):
+            sensors[row] = comparisons.between() if comparisons.alike else sensors[row]
+        return self._tests(sensors, here)
 
-    def test_like(self, old: Piece, here: Mask) -> Piece:
-        """Draw a test that most often tends to agree with another, and may be stricter."""
-        sensor, holds = self._varying(here), old.values[here]
-        if holds.all() or not holds.any() or self.random.random() < _CHANCE_OF_ANY_TEST:
-            return self.test(here)
-        ranks = np.sort(sensor.values[here]).searchsorted(sensor.values[here])
-        sign = 1 if ranks[holds].mean() > ranks[~holds].mean() else -1
-        if sensor.node.type == CONDITION:
-            return self._signed(sensor, sign)
-        odds = (1 / holds.mean() - 1) * 2 ** self.random.gauss(0, 1)
-        return self.comparisons.fitted({sensor: sign}, here, odds / (1 + odds), 0.05)
+    def _tests(self, sensors: Sequence[Piece], here: Mask, share: float = 0) -> Drafts:
+        """Test that each sensor, with either sign, is above about a share of its readings `here`.
 
-    def put(self, root: Piece, path: Sequence[int], new: Piece) -> Piece:
-        return put(self.situations, root, path, new)
+        A test that divides nothing has endless words, so that it is never chosen.
+        """
+        count, draw, terms = len(sensors), self.generator, drafts_of(sensors)
+        can_turn = NOT in self.language or [it.node.type != CONDITION for it in sensors]
+        signs = 1 - 2 * draw.integers(2, size=count) * can_turn
+        shares = draw.normal(share or draw.choice(_QUANTILES, count), 0.03, count)
+        totals = signs[:, None] * terms.values.astype(float)
+        known = np.abs(totals) < UNKNOWN
+        here = known & (here | ((here & known).sum(axis=1) < _FEWEST_SITUATIONS)[:, None])
+        ordered, rows = np.sort(np.where(here, totals, UNKNOWN)), np.arange(count)
+        last, width = here.sum(axis=1) - 1, 0.05 * np.minimum(shares, 1 - shares) + 0.015
+        # Many readings may be equal, and the threshold must then go to one side of them.
+        under_top = (ordered < ordered[rows, last, None]).sum(axis=1) - 1
+        low = ordered[rows, np.minimum(((shares - width) * last).clip(0).astype(int), under_top)]
+        above = np.maximum((shares + width) * last + 1, (ordered <= low[:, None]).sum(axis=1))
+        high = ordered[rows, np.minimum(above.astype(int), last)]
+        thresholds = [*map(threshold_between, low.tolist(), high.tolist())]
+        return Drafts(
+            totals > np.array(thresholds)[:, None],
+            np.where(under_top < 0, np.inf, terms.words),
+            lambda row: self.beyond(sensors[row], int(signs[row]), thresholds[row]),
+        )
 
-    def _varying(self, here: Mask) -> Piece:
-        """Draw a sensor that is not the same in all these situations, if there is one."""
-        if (key := here.tobytes()) not in self._sensors_in:
-            varies = (self._table[:, here] != self._table[:, [here.argmax()]]).any(axis=1)
-            self._sensors_in[key] = [*compress(self.sensors, varies)] or self.sensors
-        return self.random.choice(self._sensors_in[key])
+    def beyond(self, sensor: Piece, sign: int, threshold: float) -> Piece:
+        if sensor.node.type != CONDITION:
+            return self.comparisons.written({sensor: sign}, threshold)
+        return self.piece(NOT, sensor) if sign < 0 and NOT in self.language else sensor
 
-    def _signed(self, condition: Piece, sign: int) -> Piece:
-        return self.piece(NOT, condition) if sign < 0 and NOT in self.language else condition
+    def test(self, sensor: Piece, share: float = 0) -> Piece:
+        """Make one test of a sensor, which fails in about that share of all situations."""
+        return self._tests([sensor], np.ones((1, SIZE), bool), share).piece(0)
+
+
+def threshold_between(low: float, high: float) -> float:
+    """People say `ammo < 1`, and not `ammo < 0.5`."""
+    return low if high - low == 1 and low % 1 == 0 else roundest(low, high)

@@ -9,28 +9,24 @@ from collections.abc import Sequence
 import numpy as np
 
 from fireteam.search._trials import Values
-from fireteam.search.race._situations import SIZE, Piece, Plan, Situations
+from fireteam.search.race._situations import SIZE, Candidate, Piece, Situations
 from fireteam.trees._nodes import CONDITION, NUMBER, Operation
 
 _QUANTILES = (0.05, 0.15, 0.32, 0.5, 0.68, 0.85, 0.95)
 # There are this many kinds of situation for the whole team, and this many for each class.
-_KINDS, _KINDS_FOR_A_CLASS = 24, 8
+_KINDS, _KINDS_FOR_A_CLASS = 14, 8
 # These weigh the features that say when an action is taken, and by which agent, beside how often.
-_WHEN, _WHO = 0.7, 1.2
+_WHEN, _WHO = 1.3, 1.2
 # This weighs an action's name beside its arguments.
 _VERB = 0.5
 # An action's number is described by waves over its logarithm, so that near numbers are alike.
 _FREQUENCIES = np.array([0.4, 1.2, 3.0])
-# A rare action, such as reloading, can decide a game. So an action's features grow only with the
-# root of its share, once that share is above this.
-_RARE, _ROOT = 0.02, 0.5
 
 
 class Phenotypes:
     def __init__(self, situations: Situations) -> None:
         self._situations, words = situations, situations.space.language.nodes
         self._memory = [situations.piece(node) for node in words if node.is_memory]
-        self._words_read: dict[Piece, frozenset[Piece]] = {}
         # Memory stays out of the principal components, where it would crowd out the game's sensors.
         recalled = [(it.values - it.values.mean()) / (it.values.std() or 1) for it in self._memory]
         self._kinds = np.column_stack([_kinds_of_situation(situations), *recalled]) / SIZE
@@ -48,34 +44,24 @@ class Phenotypes:
         self._actions: Values = np.empty((0, len(self._columns)))
         self.length = len(self._columns) * self._kinds.shape[1]
 
-    def features(self, plans: Sequence[Plan]) -> Values:
-        """A row for each plan."""
+    def features(self, teams: Sequence[Candidate]) -> Values:
+        """A row for each team."""
         from scipy.sparse import csc_array
 
-        actions, count = self._described_actions(), len(plans)
-        decisions = np.array([*map(self._situations.decisions, plans)])
+        if new := self._situations.actions[len(self._actions) :]:
+            self._actions = np.vstack([self._actions, *map(self._described, new)])
+        actions, count = self._actions, len(teams)
+        decisions = np.array([team.decisions for team in teams])
         rows = (decisions + len(actions) * np.arange(count)[:, None]).T.ravel()
         shape = count * len(actions), SIZE
         taken = csc_array((np.ones(len(rows)), rows, count * np.arange(SIZE + 1)), shape)
         totals = np.asarray(taken @ self._kinds).reshape(count, len(actions), -1)
-        totals /= (totals[:, :, :1] + _RARE) ** _ROOT
         if self._memory:
             # What a team does bears no relation to a word that it does not read, except by chance.
-            read = [frozenset[Piece]().union(*map(self._memory_in, plan)) for plan in plans]
-            is_read = np.array([[word in words for word in self._memory] for words in read])
+            read = [{node for root in {*it.plan()} for node in root.nodes()} for it in teams]
+            is_read = np.array([[word.node in words for word in self._memory] for words in read])
             totals[:, :, -len(self._memory) :] *= is_read[:, None, :]
         return np.asarray(actions.T @ totals).reshape(count, -1)
-
-    def _memory_in(self, piece: Piece) -> frozenset[Piece]:
-        if piece not in self._words_read:
-            own = frozenset([piece] * piece.node.is_memory)
-            self._words_read[piece] = own.union(*map(self._memory_in, piece.arguments))
-        return self._words_read[piece]
-
-    def _described_actions(self) -> Values:
-        if new := self._situations.actions[len(self._actions) :]:
-            self._actions = np.vstack([self._actions, *map(self._described, new)])
-        return self._actions
 
     def _described(self, action: Piece) -> Values:
         row, name = np.zeros(len(self._columns)), action.node.name

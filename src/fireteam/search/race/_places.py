@@ -1,49 +1,51 @@
-"""The places in a tree at which it can be edited."""
+"""The places in a team at which it can be edited."""
 
 from collections.abc import Iterator, Sequence
-from random import Random
 from typing import NamedTuple
 
 import numpy as np
 
-from fireteam.search.race._situations import SIZE, Mask, Piece, Situations
-from fireteam.trees._nodes import CONDITION, OR, Operation
+from fireteam.search.race._situations import Mask, Piece, Plan, Situations
+from fireteam.trees._nodes import ACTION, AND, GREATER, IF, NOT, NUMBER, OR, SMALLER
 
 
 class Place(NamedTuple):
-    """A branch or a test, the arguments that lead to it, and the situations that reach it."""
+    """A branch or a test in the tree `root`, and the situations in which it counts.
+
+    `agents` marks those who share that tree. A test chooses between the branches `yes` and `no`.
+    """
 
     piece: Piece
+    root: Piece
+    agents: Mask
     path: tuple[int, ...]
     here: Mask
+    yes: Piece
+    no: Piece
+
+    @property
+    def is_a_branch(self) -> bool:
+        return self.piece.node.type == ACTION
+
+    @property
+    def takes_a_number(self) -> bool:
+        return self.is_a_branch and NUMBER in self.piece.node.arguments
+
+    @property
+    def remembers(self) -> bool:
+        is_a_comparison = self.piece.node in (GREATER, SMALLER)
+        return (self.piece.arguments[0] if is_a_comparison else self.piece).node.is_memory
+
+    @property
+    def compares(self) -> bool:
+        """The counts of memory are left out, since small whole numbers gain nothing from sums."""
+        return self.piece.node in (GREATER, SMALLER) and not self.remembers
 
 
-# A place, and the piece to put there.
-Edit = tuple[Place, Piece]
-
-
-class Places:
-    """A tree's places, listed by their kinds."""
-
-    def __init__(self, root: Place, random: Random) -> None:
-        self.root, self._random, every = root, random, [*_below(root)]
-
-        def having(*operations: Operation) -> list[Place]:
-            return [each for each in every if each.piece.node.operation in operations]
-
-        numeric = having(Operation.GREATER, Operation.SMALLER)
-        # The counts of memory are small whole numbers, which gain nothing from weights and sums.
-        self.counts = [each for each in numeric if _is_a_count(each.piece)]
-        self.counts += [each for each in every if each.piece.node.is_memory]
-        self.comparisons = [each for each in numeric if not _is_a_count(each.piece)]
-        self.forks = having(Operation.IF, Operation.AND, Operation.OR)
-        self.actions, self.branches = having(Operation.ACT), having(Operation.IF, Operation.ACT)
-        self.tests = [each for each in every if each.piece.node.type == CONDITION]
-        self._weights = {e.path: (np.count_nonzero(e.here) / SIZE) ** 0.5 + 0.03 for e in every}
-
-    def one_of(self, places: Sequence[Place]) -> Place:
-        """Draw a place, with better odds for those that more situations reach."""
-        return self._random.choices(places, [self._weights[each.path] for each in places])[0]
+def places_in(situations: Situations, plan: Plan) -> Iterator[Place]:
+    for root in dict.fromkeys(plan):
+        agents = np.array([each is root for each in plan])
+        yield from _below(Place(root, root, agents, (), agents[situations.turns], root, root))
 
 
 def put(situations: Situations, root: Piece, path: Sequence[int], new: Piece) -> Piece:
@@ -55,17 +57,16 @@ def put(situations: Situations, root: Piece, path: Sequence[int], new: Piece) ->
     return situations.piece(root.node, *arguments)
 
 
-def _is_a_count(comparison: Piece) -> bool:
-    left, right = comparison.arguments
-    return left.node.is_memory and right.node.operation is Operation.CONSTANT
-
-
 def _below(place: Place) -> Iterator[Place]:
     """Give the place, and every branch and test beneath it."""
     yield place
-    piece, path, here = place
-    if piece.node.arguments[:1] == (CONDITION,):
-        holds = piece.arguments[0].values
-        reaches = [here, here & (~holds if piece.node == OR else holds), here & ~holds]
-        for at, argument in enumerate(piece.arguments):
-            yield from _below(Place(argument, (*path, at), reaches[at]))
+    piece, root, agents, path, here, yes, no = place
+    if piece.node == IF:
+        test, yes, no = piece.arguments
+        reaches = [here, here & test.values, here & ~test.values]
+    elif piece.node in (AND, OR):
+        reaches = [here & (it.values == (piece.node == AND)) for it in piece.arguments[::-1]]
+    else:
+        reaches, yes, no = [here] if piece.node == NOT else [], no, yes
+    for at, reach in enumerate(reaches):
+        yield from _below(Place(piece.arguments[at], root, agents, (*path, at), reach, yes, no))

@@ -27,7 +27,7 @@ _EQUAL, _NODE_COST = 0.5, 0.015
 def baseline_of(contest: Contest, space: Space, obvious: Sequence[Trees]) -> Trees:
     """Choose the start, unless there is none or the best team of one action is surely better."""
     best = contest.ranked([trees for trees in obvious if trees != space.start] or obvious)[0]
-    return space.start if space.start and not _beats(contest, best, space.start) else best
+    return space.start if space.start and not contest.beats(best, space.start, _SURE) else best
 
 
 def play_off(
@@ -53,14 +53,8 @@ def play_off(
         totals = drawn_in(*with_medians([scores])).reshape(scores.shape).sum(axis=1)
         for trees, total in zip(field, totals, strict=True):
             leads[trees] = leads.get(trees, 0) + total - totals[0]
-    ahead = [each for each in leads if leads[each] > 1e-9 and _beats(contest, each, baseline)]
+    ahead = [it for it in leads if leads[it] > 1e-9 and contest.beats(it, baseline, _SURE)]
     return (_best(contest, ahead) if ahead else baseline), baseline
-
-
-def _beats(contest: Contest, challenger: Trees, rival: Trees) -> bool:
-    """Tell whether the model is sure that the challenger is the better."""
-    forecast = contest.forecast(rival, [challenger])
-    return bool(forecast.gains[0] > _SURE * forecast.deviations[0])
 
 
 def _best(contest: Contest, teams: Sequence[Trees]) -> Trees:

@@ -1,6 +1,7 @@
 """The default search: a model of the games so far chooses which edits of the best teams play."""
 
 from dataclasses import replace
+from functools import partial
 from itertools import chain, islice
 from random import Random
 
@@ -11,16 +12,11 @@ from fireteam.search._space import Trees
 from fireteam.search._trials import Asking
 from fireteam.search.race._archive import Archive
 from fireteam.search.race._contest import Contest
-from fireteam.search.race._frontiers import Frontiers
+from fireteam.search.race._fitting import Fit
+from fireteam.search.race._frontiers import frontiers, leads
 from fireteam.search.race._play_off import EXACT_GAMES, baseline_of, play_off
 from fireteam.search.race._rounds import Rounds
-from fireteam.search.race._schedule import (
-    DEFAULT_BUDGET,
-    FITTED_GAMES,
-    HEAT_PLACES,
-    Schedule,
-    play_off_games,
-)
+from fireteam.search.race._schedule import DEFAULT_BUDGET, HEAT_PLACES, Schedule, play_off_games
 from fireteam.search.race._situations import renewed
 from fireteam.trees import Team
 
@@ -126,16 +122,19 @@ class RaceSearch(Search):
         archive = (previous and previous.archive) or Archive()
         played, groups = (previous.games_played, previous.groups) if previous else (0, {})
         contest = Contest(self._space, self._settings.race, archive, played, random)
-        planned, leads = ([*map(self._space.trees, groups.get(it, ()))] for it in ("next", "leads"))
-        return contest, Rounds(contest, planned, leads)
+        waiting = ([*map(self._space.trees, groups.get(it, ()))] for it in ("next", "leads"))
+        return contest, Rounds(contest, *waiting)
 
     def _step(self, random: Random, number: int, previous: Generation | None) -> Asking[Generation]:
         (contest, rounds), notes = self._contest(previous, random), _notes(previous)
         schedule, known = self._schedule(contest.played, previous), len(contest.archive.teams)
         if field := (opening := self._unknown(previous)):
             yield from contest.play(field, self._opening_games(len(field)), len(field))
-        elif notes.fits_next and (field := (yield from contest.fitted(schedule.sample_games))):
-            yield from contest.play(field, FITTED_GAMES * schedule.games, len(field))
+        elif notes.fits_next and (fit := Fit(contest.parts, contest.ranked()[0])).is_possible:
+            # The samples are too long to read, so they stay out of the model and can never win.
+            sample = partial(contest.sample, games=schedule.sample_games)
+            field = yield from fit.run(sample, contest.played)
+            yield from contest.play(field, schedule.fitted_games, len(field))
             forecast = contest.forecast(field[0], field[1:])
             if (forecast.gains < -forecast.deviations / 2).all():
                 notes.fit_due = _FIT_DELAY * contest.played
@@ -143,20 +142,21 @@ class RaceSearch(Search):
             field = yield from rounds.to_a_heat(schedule)
             notes.is_dry = len(contest.archive.teams) - known < schedule.places
         is_due = contest.played >= max(notes.fit_due, _FIRST_FIT) and not notes.fits_next
-        notes.fits_next = is_due and contest.can_fit()
+        notes.fits_next = is_due and Fit(contest.parts, contest.ranked()[0]).is_possible
 
-        heard = {trees: contest.readings[trees] for trees in contest.ranked([*contest.readings])}
-        frontiers = Frontiers(self._space, notes.reach, heard, random)
+        parts, heard = contest.parts, contest.ranked([*contest.readings])
+        found = {it: [*frontiers(parts, notes.reach, contest.readings[it])] for it in heard}
         # Most teams of one action meet only situations that no good team does.
-        sampled = dict.fromkeys([*heard][: HEAT_PLACES if opening else None] + frontiers.pioneers)
-        readings = [reading for trees in sampled for reading in heard[trees]]
+        sampled = [it for n, it in enumerate(heard) if found[it] or not opening or n < HEAT_PLACES]
+        readings = [reading for trees in sampled for reading in contest.readings[trees]]
         played = {*contest.archive.teams, *rounds.planned}
-        leads = (it for it in chain(frontiers.leads(), rounds.leads) if it not in played)
+        waiting = chain(*(leads(parts, *it) for it in found.items()), rounds.leads)
+        untried = islice((it for it in waiting if it not in played), _MOST_LEADS)
 
         leader = contest.ranked(field)[0]
         parents = [*dict.fromkeys([leader, *contest.parents()])]
         champion = next(map(self._space.trees, previous.champions if previous else ()), None)
-        is_a_gain = not champion or _is_ahead(contest, leader, champion)
+        is_a_gain = not champion or contest.beats(leader, champion, deviations=1)
         champion = champion if champion and not is_a_gain else leader
         baseline = baseline_of(contest, self._space, self._obvious)
         archive = contest.archive.trimmed(contest.played, [*parents, champion, *self._obvious])
@@ -172,7 +172,7 @@ class RaceSearch(Search):
             groups={
                 "baseline": (self._space.simplified(contest.team(baseline)),),
                 "next": tuple(map(contest.team, rounds.planned)),
-                "leads": tuple(map(contest.team, dict.fromkeys(islice(leads, _MOST_LEADS)))),
+                "leads": tuple(map(contest.team, dict.fromkeys(untried))),
             },
             notes=notes.model_dump(mode="json"),
         )
@@ -180,9 +180,3 @@ class RaceSearch(Search):
 
 def _notes(generation: Generation | None) -> _Notes:
     return _Notes.model_validate(generation.notes if generation else {})
-
-
-def _is_ahead(contest: Contest, leader: Trees, champion: Trees) -> bool:
-    """Tell whether the leader beats the last one that counted as a gain by over one deviation."""
-    forecast = contest.forecast(champion, [leader])
-    return bool(forecast.gains[0] > forecast.deviations[0] + 0.01)

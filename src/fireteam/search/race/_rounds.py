@@ -10,9 +10,8 @@ from fireteam.search.race._schedule import HEAT_PLACES, ROUNDS, Schedule
 
 # About this many of a round's games give readings.
 _PROBES = 6
-# Up to this share of a round's places go to teams that have played before. They are chosen by their
-# forecasts plus this many deviations, as are the teams of a heat.
-_SHARE_AGAIN, _OPTIMISM = 0.3, 1.5
+# Teams that have played are chosen to play again by their forecasts plus this many deviations.
+_OPTIMISM = 1.5
 # Leads from the frontiers take up to this share of the places for new teams.
 _LEADS_SHARE = 0.45
 
@@ -40,27 +39,27 @@ class Rounds:
     def until(self, end: int, schedule: Schedule) -> Asking[None]:
         """Play rounds while there is room for them before the game numbered `end`."""
         while (room := (end - self._contest.played) // (schedule.games + schedule.hazards)) > 1:
-            if not (yield from self._round(schedule._replace(places=min(schedule.places, room)))):
+            if not (yield from self._round(schedule, room)):
                 break
         self._contest.wait()
 
-    def _round(self, schedule: Schedule) -> Asking[bool]:
+    def _round(self, schedule: Schedule, room: float = math.inf) -> Asking[bool]:
         """Start a round, unless there is no team for it."""
-        field, self.planned = (self.planned or self._chosen(schedule))[: schedule.places], []
+        places = int(min(schedule.places, room))
+        field, self.planned = (self.planned or self._chosen(schedule))[:places], []
         if field:
             # A small language has few teams to offer, so those that there are play more.
-            times = schedule.places // len(field) if self._contest.archive.is_noisy else 1
+            times = places // len(field) if self._contest.archive.is_noisy else 1
             games = times * schedule.games
             yield from self._contest.start(field, games, math.ceil(_PROBES / games))
         return bool(field)
 
     def _chosen(self, schedule: Schedule) -> list[Trees]:
         """Choose some leads, new edits, and old teams that may be underrated."""
-        contest, places, is_noisy = self._contest, schedule.places, self._contest.archive.is_noisy
-        room = places - round(_SHARE_AGAIN * places * (1 - schedule.youth) * is_noisy)
+        contest, places, room = self._contest, schedule.places, schedule.places - schedule.again
         # The first teams give readings, and a lead's may show the next frontier.
         leads = [self.leads.pop(0) for _ in self.leads[: int(_LEADS_SHARE * room)]]
         field = [*leads, *contest.newcomers(room - len(leads))]
-        if is_noisy and len(field) < places:
+        if contest.archive.is_noisy and len(field) < places:
             field += contest.contenders(places - len(field), _OPTIMISM)
         return [*dict.fromkeys(field)]

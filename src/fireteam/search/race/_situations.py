@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,7 +26,7 @@ SIZE = 256
 _RENEWED = SIZE // 2
 _USUAL_AGENTS, _LONGEST_SPELL = 4, 16
 
-_CALCULATIONS: Mapping[Operation, Callable[..., NDArray[Any]]] = {
+CALCULATIONS: Mapping[Operation, Callable[..., NDArray[Any]]] = {
     Operation.IF: np.where,
     Operation.NOT: np.logical_not,
     Operation.AND: np.logical_and,
@@ -68,6 +68,16 @@ class Piece:
 Plan = tuple[Piece, ...]
 
 
+class Candidate(NamedTuple):
+    """What a team decides, and its size. An edit of a `parent` has no `trees` as yet."""
+
+    decisions: NDArray[np.int32]
+    words: float
+    plan: Callable[[], Plan]
+    trees: Trees = ()
+    parent: Trees = ()
+
+
 class Situations:
     """Readings from play, where the game gives them, and made-up ones where it does not.
 
@@ -85,19 +95,19 @@ class Situations:
             # only in its others would seem to change nothing. New mixtures stand in for those.
             for name in sorted(readings.keys() - {AGENT}):
                 generator.shuffle(self._readings[name][SIZE // 4 :])
-        self.agents = agents_in(readings)
-        for node in space.whole_language.nodes:
-            if node.is_memory:
-                self._readings[node.name] = made_up_memory(node, self.agents, generator)
-            elif node.operation is Operation.SENSE and node.name not in readings:
-                self._readings[node.name] = _made_up(space.whole_language, node, generator)
+        # The most agents that were in play at once, as far as the words for memory tell.
+        counts = [values for name, values in readings.items() if parts_of(name)[0] == ALLIES_DOING]
+        self.agents = int(np.sum(counts, axis=0).max()) + 1 if counts else _USUAL_AGENTS
+        for node in (language := space.whole_language).nodes:
+            if node.is_memory or (node.operation is Operation.SENSE and node.name not in readings):
+                self._readings[node.name] = _made_up(language, node, self.agents, generator)
         self.turns = np.arange(SIZE) % space.size
         if space.owners and AGENT in readings:
             owners = np.take(space.owners, self._readings[AGENT].astype(int), mode="clip")
             self.turns = np.where(owners < 0, self.turns, owners)
-        self._masks = [self.turns == place for place in range(space.size)]
         self._pieces: dict[tuple[object, ...], Piece] = {}
         self._roots: dict[Tree, Piece] = {}
+        self._candidates: dict[Trees, Candidate] = {}
         # These are the actions that have been met, by their numbers.
         self.actions: list[Piece] = []
         sensors = [node for node in space.language.nodes if node.operation is Operation.SENSE]
@@ -115,16 +125,10 @@ class Situations:
             self.actions.append(piece)
         return piece
 
-    def piece_of(self, nodes: Sequence[Node]) -> Piece:
-        stack: list[Piece] = []
-        for node in reversed(nodes):
-            stack.append(self.piece(node, *[stack.pop() for _ in node.arguments]))
-        return stack[0]
-
     def plan(self, trees: Trees) -> Plan:
         for tree in trees:
             if tree not in self._roots:
-                self._roots[tree] = self.piece_of(tree.nodes)
+                self._roots[tree] = self._piece_of(iter(tree.nodes))
         return tuple([self._roots[tree] for tree in trees])
 
     def trees(self, plan: Plan) -> Trees:
@@ -139,16 +143,20 @@ class Situations:
             return plan
         return self.plan(self.space.fitted(tuple(Tree(tuple(root.nodes())) for root in plan)))
 
-    def decisions(self, plan: Plan) -> NDArray[np.int32]:
-        """The number of the action that the team takes in each situation."""
-        decisions = plan[0].values
-        for root, mask in zip(plan, self._masks, strict=True):
-            if root is not plan[0]:
-                decisions = np.where(mask, root.values, decisions)
-        return decisions
+    def candidate(self, trees: Trees) -> Candidate:
+        """A team's size is its words, and one more for each further role."""
+        if (known := self._candidates.get(trees)) is None:
+            plan = self.plan(trees)
+            decisions = np.array([root.values for root in plan])[self.turns, np.arange(SIZE)]
+            words = sum(root.words + 1 for root in set(plan)) - 1
+            known = self._candidates[trees] = Candidate(decisions, words, lambda: plan, trees)
+        return known
+
+    def _piece_of(self, nodes: Iterator[Node]) -> Piece:
+        return self.piece(node := next(nodes), *[self._piece_of(nodes) for _ in node.arguments])
 
     def _values(self, node: Node, arguments: Sequence[Piece]) -> NDArray[Any]:
-        if calculate := _CALCULATIONS.get(node.operation):
+        if calculate := CALCULATIONS.get(node.operation):
             values = [argument.values for argument in arguments]
             if node.type != NUMBER:
                 return calculate(*values)
@@ -159,15 +167,6 @@ class Situations:
         if node.operation is Operation.ACT:
             return np.full(SIZE, len(self.actions), np.int32)
         return np.full(SIZE, node.operand)
-
-
-def words_in(plan: Plan) -> float:
-    """Count a team's words. Each role is one more, and a copy of a tree counts for a quarter."""
-    roles = set(plan)
-    words = sum(root.words for root in roles) + len(roles) - 1
-    if len(roles) == 1:
-        return words
-    return words + (sum(root.words for root in plan) - sum(root.words for root in roles)) / 4
 
 
 def count_of(readings: Readings) -> int:
@@ -185,38 +184,22 @@ def renewed(old: Readings, fresh: Sequence[Mapping[str, float]], random: Random)
     }
 
 
-def agents_in(readings: Readings) -> int:
-    """The most agents that were in play at once, as far as the words for memory tell."""
-    counts = [values for name, values in readings.items() if parts_of(name)[0] == ALLIES_DOING]
-    return int(np.sum(counts, axis=0).max()) + 1 if counts else _USUAL_AGENTS
+def _made_up(language: Language, sensor: Node, agents: int, draw: np.random.Generator) -> Values:
+    """Readings that fill the sensor's range or, if it has none, lie around the constants.
 
-
-def made_up_memory(sensor: Node, agents: int, generator: np.random.Generator) -> Values:
-    """Memory depends on the team that plays, so readings from one say little of an edit to it.
-
-    These give a new test about the share that it would have in play. For example,
-    `allies_doing(guard) < 2` comes to hold for two of the agents.
+    Memory is always made up, since one team's says little of an edit to it. A new test then has
+    about its share in play: `allies_doing(guard) < 2` holds for two of the agents.
     """
-    if sensor.type == CONDITION:
-        return generator.integers(2, size=SIZE).astype(float)
-    if sensor.name == DOING_FOR:
-        return np.floor(_LONGEST_SPELL ** generator.random(SIZE))
-    return generator.integers(agents, size=SIZE).astype(float)
-
-
-def _made_up(language: Language, sensor: Node, generator: np.random.Generator) -> Values:
-    """Readings that fill the sensor's range or, if it has none, lie around the constants."""
-    if sensor.type == CONDITION:
-        return generator.integers(2, size=SIZE).astype(float)
+    if sensor.name == DOING_FOR and sensor.is_memory:
+        return np.floor(_LONGEST_SPELL ** draw.random(SIZE))
+    if sensor.type == CONDITION or sensor.is_memory:
+        return draw.integers(2 if sensor.type == CONDITION else agents, size=SIZE).astype(float)
     ranges = {name: (low, high) for name, low, high in language.ranges}
     low, high = ranges.get(sensor.name, (-math.inf, math.inf))
-    constants = [node.operand for node in language.nodes if node.operation is Operation.CONSTANT]
-    centres = generator.choice(np.clip(constants or [1.0], -1e300, 1e300), SIZE)
-    # A constant of 0 says that readings come with either sign.
-    nearest = min((abs(each) for each in constants if each), default=1)
-    around = np.where(
-        centres == 0, generator.normal(0, nearest, SIZE), centres * 2 ** generator.normal(size=SIZE)
-    )
     if high - low < 1e300:
-        return generator.uniform(low, high, SIZE)
-    return np.clip(around, low, high)
+        return draw.uniform(low, high, SIZE)
+    constants = [node.operand for node in language.nodes if node.operation is Operation.CONSTANT]
+    centres = draw.choice(np.clip(constants or [1.0], -1e300, 1e300), SIZE)
+    # A constant of 0 says that readings come with either sign.
+    nearest, moves = min(map(abs, filter(None, constants)), default=1), draw.normal(size=SIZE)
+    return np.where(centres == 0, nearest * moves, centres * 2**moves).clip(low, high)
