@@ -11,6 +11,9 @@ import fireteam
 from fireteam import InputError, Scenario
 from fireteam.bridge import ExternalGame
 from fireteam.own_game import Evolution, OwnGame, PlayError
+from fireteam.search._search import Generation
+from fireteam.search._trials import Results, Trial, answered
+from fireteam.search.coevolution._coevolution import TEAM, _against
 from fireteam.search.coevolution._hall_of_fame import HallOfFame, drawn
 from fireteam.trees import Language, Team, decide
 
@@ -93,6 +96,20 @@ def test_hard_opponents_are_met_most_and_new_ones_count_as_hardest():
     assert own > leader == pytest.approx(0.15)
     met = Counter(drawn(shares, range(1000, 1100)).tolist())
     assert [met[n] for n in range(5)] == pytest.approx(100 * shares, abs=2)
+
+
+def test_an_opponent_is_as_hard_as_the_leader_finds_it_wherever_that_is_in_a_batch():
+    def work():
+        yield [Trial(SCISSORS, range(20)), Trial(PAPER, range(20))]
+        yield [Trial(SCISSORS, range(20, 40))]
+
+    def results(trials):
+        return [Results(np.array([play(a, b, seed) for seed in seeds])) for a, seeds, b in trials]
+
+    ours, theirs = (Generation(1, 0, (team,), (0,)) for team in (PAPER, ROCK))
+    hall = HallOfFame().admitted(ROCK, 1).admitted(SCISSORS, 2)
+    _, hall = answered(_against(hall, ours, theirs, work(), TEAM), results)
+    assert np.divide(hall.totals, hall.games).tolist() == [4, -4]
 
 
 def test_a_failed_game_names_its_opponent():

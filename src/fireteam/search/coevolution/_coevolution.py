@@ -107,7 +107,7 @@ class Coevolution(Search):
         # The team's search may spend what the opponent's has left of the budget.
         others, search = generation.games_played - ours.games_played, copy(self._sides[TEAM])
         search._budget = self._budget - others
-        winner, _ = yield from _against(hall, theirs.best, search.finish(ours), TEAM)
+        winner, _ = yield from _against(hall, ours, theirs, search.finish(ours), TEAM)
         return winner._replace(games_played=winner.games_played + others)
 
     def baseline(self, generation: Generation) -> Team | None:
@@ -147,7 +147,7 @@ class Coevolution(Search):
         for side in _sides_to_step(previous):
             before, other, search = inner.get(side), inner.get(1 - side), self._sides[side]
             inner[side], halls[1 - side] = yield from _against(
-                halls[1 - side], other.best if other else None, search.step(before), side
+                halls[1 - side], before, other, search.step(before), side
             )
             played += inner[side].games_played - (before.games_played if before else 0)
             if not previous:
@@ -185,11 +185,18 @@ def _sides_to_step(previous: Generation | None) -> Sequence[int]:
 
 
 def _against(
-    hall: HallOfFame, leader: Team | None, work: Asking[Answer], side: int
+    hall: HallOfFame,
+    ours: Generation | None,
+    theirs: Generation | None,
+    work: Asking[Answer],
+    side: int,
 ) -> Asking[tuple[Answer, HallOfFame]]:
-    """Play one side's trials against the other's hall and leader, and tell the hall how it did."""
+    """Play one side's trials against the other's hall and leader, and tell the hall the scores.
+
+    It is told those of this side's leader, or of its first team until there is a leader.
+    """
     # Copies keep these games out of the history, which knows the team's leader by its identity.
-    rivals = [each and replace(each) for each in (*hall.members, leader)]
+    rivals = [each and replace(each) for each in (*hall.members, theirs.best if theirs else None)]
     shares, (totals, games) = hall.shares(), np.zeros((2, len(rivals)))
     try:
         trials = next(work)
@@ -204,9 +211,11 @@ def _against(
                 _rejoined([next(answers) for _ in own], met, side)
                 for own, met in zip(parts, meetings, strict=True)
             ]
-            # Both searches put their leader first.
-            np.add.at(totals, meetings[0], batch[0].scores)
-            np.add.at(games, meetings[0], 1)
+            teams = [trial.team for trial in trials]
+            if (leader := ours.best if ours else teams[0]) in teams:
+                place = teams.index(leader)
+                np.add.at(totals, meetings[place], batch[place].scores)
+                np.add.at(games, meetings[place], 1)
             trials = work.send(batch)
     except StopIteration as end:
         return end.value, hall.told(totals[:-1], games[:-1])
