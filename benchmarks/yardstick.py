@@ -48,7 +48,7 @@ CLASSES = Path(__file__).parents[1] / "examples" / "classes.toml"
 MECHANISMS: dict[str, tuple[str, int, dict[str, float]]] = {
     "model": ("squads", 300, {"_contest._EDITS": 10}),
     "optimism": ("squads", 300, {"_contest._OPTIMISM": 0, "_contest._SPREAD": 0}),
-    "untried-cost": ("squads", 300, {"_contest._UNTRIED_COST": 0}),
+    "untried-cost": ("arena", 3000, {"_contest._UNTRIED_COST": 0}),
     "short-parents": ("arena", 50_000, {"_contest._PARENT_COST": 0}),
     "frontiers": ("chains", 300, {"_frontiers._SHARE": 2}),
     "high-scores": ("chains", 300, {"_archive._UPSIDE": 1}),

@@ -97,8 +97,8 @@ def test_measures_reach_the_history_the_result_and_the_report(whole):
     page = (folder / "report.html").read_text("utf-8")
     charts = re.findall('<img alt="(.*?)"', page)
     assert charts == ["Score", "Nodes in a team", "&lt;b&gt;hides&lt;/b&gt;", "even"]
-    decimals = re.search(r"result</span><strong>0\.(\d{2,})</strong>", page)[1]
-    assert f"0.{decimals}" == f"{run.validation.mean:.{len(decimals)}f}"
+    shown, decimals = re.search(r"result</span><strong>(\d\.(\d{2,}))</strong>", page).groups()
+    assert shown == f"{run.validation.mean:.{len(decimals)}f}"
     assert "<b>hides" not in page
 
 

@@ -15,8 +15,8 @@ from fireteam.trees._nodes import CONDITION, NUMBER, Operation
 _QUANTILES = (0.05, 0.15, 0.32, 0.5, 0.68, 0.85, 0.95)
 # There are this many kinds of situation for the whole team, and this many for each class.
 _KINDS, _KINDS_FOR_A_CLASS = 14, 8
-# These weigh the features that say when an action is taken, and by which agent, beside how often.
-_WHEN, _WHO = 1.3, 1.2
+# Beside how often an action is taken, these weigh when, by which agent, and with what in memory.
+_WHEN, _WHO, _RECALL = 1.3, 1.2, 1.8
 # This weighs an action's name beside its arguments.
 _VERB = 0.5
 # An action's number is described by waves over its logarithm, so that near numbers are alike.
@@ -29,7 +29,8 @@ class Phenotypes:
         self._memory = [situations.piece(node) for node in words if node.is_memory]
         # Memory stays out of the principal components, where it would crowd out the game's sensors.
         recalled = [(it.values - it.values.mean()) / (it.values.std() or 1) for it in self._memory]
-        self._kinds = np.column_stack([_kinds_of_situation(situations), *recalled]) / SIZE
+        columns = [_kinds_of_situation(situations), *(_RECALL * each for each in recalled)]
+        self._kinds = np.column_stack(columns) / SIZE
         nodes = situations.space.whole_language.nodes
         # An action has a column of its own, and more for each of its arguments.
         self._columns: dict[tuple[str, int, object], int] = {}

@@ -49,8 +49,7 @@ class Rounds:
         field, self.planned = (self.planned or self._chosen(schedule))[:places], []
         if field:
             # A small language has few teams to offer, so those that there are play more.
-            times = places // len(field) if self._contest.archive.is_noisy else 1
-            games = times * schedule.games
+            games = schedule.games * (places // len(field) if self._contest.archive.is_noisy else 1)
             yield from self._contest.start(field, games, math.ceil(_PROBES / games))
         return bool(field)
 
