@@ -49,6 +49,7 @@ MECHANISMS: dict[str, tuple[str, int, dict[str, float]]] = {
     "model": ("squads", 300, {"_contest._EDITS": 10}),
     "optimism": ("squads", 300, {"_contest._OPTIMISM": 0, "_contest._SPREAD": 0}),
     "untried-cost": ("arena", 3000, {"_contest._UNTRIED_COST": 0}),
+    "untried-cost-early": ("squads", 300, {"_contest._UNTRIED_COST": 0}),
     "short-parents": ("arena", 50_000, {"_contest._PARENT_COST": 0}),
     "frontiers": ("chains", 300, {"_frontiers._SHARE": 2}),
     "high-scores": ("chains", 300, {"_archive._UPSIDE": 1}),
@@ -63,7 +64,6 @@ MECHANISMS: dict[str, tuple[str, int, dict[str, float]]] = {
     "longer-tests": ("multiplexer", 3000, {"and": 0, "or": 0}),
     "sums": ("sums", 1000, {"sum": 0}),
     "cuts": ("arena", 50_000, {"cut": 0, "trim": 0}),
-    "tests-and-cuts": ("arena", 50_000, {"test": 0, "cut": 0, "trim": 0}),
 }
 
 
@@ -221,14 +221,14 @@ if __name__ == "__main__":
     parser.add_argument("--without", nargs="+", choices=MECHANISMS, help="mechanisms to take out")
     parser.add_argument("--cma-es", action="store_true", help="add it in the public games")
     parser.add_argument("--out", type=Path, default=Path("runs/yardstick"))
-    parser.add_argument("--quick", action="store_true", help="squads and arena, to 1,000 games")
+    parser.add_argument("--quick", action="store_true", help="no unseen games, and up to 1,000")
     parser.add_argument("--tiny", action="store_true", help="only check that the script works")
     arguments = parser.parse_args()
     if unknown := set(arguments.groups) - set(everything):
         parser.error(f"there is no group {unknown.pop()}")
     with tempfile.TemporaryDirectory() as folder:
         if arguments.quick:
-            arguments.groups, arguments.most = [*SQUADS, "arena"], 1000
+            arguments.groups, arguments.most = ["squads", "chains", "arena"], 1000
         if arguments.tiny:
             arguments.groups, arguments.without = [*SQUADS, "arena", *PUBLIC], ["frontiers"]
             arguments.seeds, arguments.most, arguments.out = 1, 60, Path(folder)
