@@ -117,8 +117,8 @@ def tasks_of(group: str, judged: int) -> list[Task]:
         return [small_task(group, game, sorted({*FEW, game.budget}), 2 * judged)]
     if group == "multiplexer":
         language = Language(group, actions=["yes", "no"], conditions=BITS)
-        game = OwnGame(language, lambda team, _: cases_right(policy_of(team, BITS)), processes=1)
-        return [Task(group, game, lambda team: 100 * game.play(team, 0) / len(CASES))]
+        own = OwnGame(language, lambda team, _: cases_right(policy_of(team, BITS)), processes=1)
+        return [Task(group, own, lambda team: 100 * own.play(team, 0) / len(CASES))]
     if group in PUBLIC:
         return [public_task(group, PUBLIC[group], FEW, judged // 10)]
     if group == "arena":
