@@ -20,7 +20,6 @@ from unittest.mock import patch
 
 import numpy as np
 from chain_games import CHAINS
-from classic_tasks import BITS, CASES, cases_right, policy_of
 from more_squad_games import MORE
 from public_games import LANDER, SPREAD, PublicGame
 from squad_games import SEEN
@@ -116,6 +115,9 @@ def tasks_of(group: str, judged: int) -> list[Task]:
     if game := SMALL.get(group):
         return [small_task(group, game, sorted({*FEW, game.budget}), 2 * judged)]
     if group == "multiplexer":
+        # That module needs DEAP and Gymnasium, which the quick form does not.
+        from classic_tasks import BITS, CASES, cases_right, policy_of
+
         language = Language(group, actions=["yes", "no"], conditions=BITS)
         own = OwnGame(language, lambda team, _: cases_right(policy_of(team, BITS)), processes=1)
         return [Task(group, own, lambda team: 100 * own.play(team, 0) / len(CASES))]
